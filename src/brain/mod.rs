@@ -1,0 +1,1 @@
+//! The stdin loop: protocol in, engine, protocol out.

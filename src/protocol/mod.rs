@@ -1,0 +1,1 @@
+//! Typed protocol messages, for both ends of the pipe.
