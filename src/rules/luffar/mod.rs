@@ -1,0 +1,26 @@
+//! Five in a row: freestyle, exact five, renju and caro.
+//!
+//! ```
+//! use fivemill::rules::luffar::{Position, Rule, parse_moves};
+//! use fivemill::rules::{Game, Side};
+//!
+//! let mut game = Position::new(Rule::Standard, 15)?;
+//! for point in parse_moves("a1a2b1b2c1c2d1d2e1")? {
+//!     game.play(point)?;
+//! }
+//! assert_eq!(game.outcome().and_then(|end| end.winner), Some(Side::First));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod grid;
+mod notation;
+mod position;
+mod renju;
+mod rule;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use grid::Cell;
+pub use notation::{NotationError, Point, parse_moves};
+pub use position::{Error, MAX_SIZE, MIN_SIZE, Position};
+pub use rule::{Rule, UnknownRule};

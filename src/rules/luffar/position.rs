@@ -1,0 +1,199 @@
+//! A game of five in a row.
+
+use super::grid::{Cell, Grid};
+use super::{Point, Rule, renju};
+use crate::rules::{Ending, Game, Outcome, Side};
+
+/// The shortest side that a board may have.
+pub const MIN_SIZE: usize = 5;
+/// The longest side that a board may have.
+pub const MAX_SIZE: usize = 22;
+
+/// Why a board or a move was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side of the board is out of range.
+    #[error("board size {0} is not supported; use {MIN_SIZE} to {MAX_SIZE}")]
+    Size(usize),
+    /// The point is not on the board.
+    #[error("{0} is off the board")]
+    OffBoard(Point),
+    /// The point is not empty.
+    #[error("{0} is occupied")]
+    Occupied(Point),
+    /// The game has ended.
+    #[error("the game is over ({})", .0.ending)]
+    GameOver(Outcome),
+}
+
+/// A game of five in a row.
+///
+/// A renju foul is not among the [`Game::legal_moves`], but [`Game::play`] takes it and ends the
+/// game with [`Ending::Forbidden`], as a referee must.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    rule: Rule,
+    grid: Grid,
+    to_move: Side,
+    stones: usize,
+    moves: Vec<Point>,
+    outcome: Option<Outcome>,
+}
+
+impl Position {
+    /// An empty board of `size` by `size` points.
+    pub fn new(rule: Rule, size: usize) -> Result<Self, Error> {
+        Position::rectangular(rule, size, size)
+    }
+
+    /// An empty board of `width` columns and `height` rows.
+    pub fn rectangular(rule: Rule, width: usize, height: usize) -> Result<Self, Error> {
+        let checked = |size: usize| match size {
+            MIN_SIZE..=MAX_SIZE => Ok(size as u8),
+            _ => Err(Error::Size(size)),
+        };
+        Ok(Position {
+            rule,
+            grid: Grid::new(checked(width)?, checked(height)?),
+            to_move: Side::First,
+            stones: 0,
+            moves: Vec::new(),
+            outcome: None,
+        })
+    }
+
+    /// The same rule and board, holding only `cells` and no history.
+    ///
+    /// Lines and fouls among the cells are not judged: play goes on while a point is empty.
+    pub fn set_up(&self, cells: &[(Point, Cell)], to_move: Side) -> Result<Self, Error> {
+        let mut position = Position::rectangular(self.rule, self.width(), self.height())?;
+        for &(at, cell) in cells.iter().filter(|(_, cell)| *cell != Cell::Empty) {
+            position.check_empty(at)?;
+            position.grid.set(at, cell);
+            position.stones += 1;
+        }
+        position.to_move = to_move;
+        position.outcome = position
+            .is_full()
+            .then_some(Outcome::draw(Ending::FullBoard));
+        Ok(position)
+    }
+
+    /// The rule in force.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.grid.width.into()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.grid.height.into()
+    }
+
+    /// What lies on `at`, or `None` off the board.
+    pub fn cell(&self, at: Point) -> Option<Cell> {
+        self.grid.get(at)
+    }
+
+    /// Every point, row by row.
+    pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        self.grid.points()
+    }
+
+    /// Whether `at` is an empty point where Black would commit a renju foul, whoever is to move.
+    pub fn is_forbidden(&self, at: Point) -> bool {
+        self.rule == Rule::Renju
+            && self.cell(at) == Some(Cell::Empty)
+            && renju::is_foul(&mut self.grid.clone(), at)
+    }
+
+    /// The line that won the game, from end to end.
+    pub fn winning_line(&self) -> Option<Vec<Point>> {
+        let last = *self.moves.last()?;
+        self.grid.winning_line(self.rule, last, !self.to_move)
+    }
+
+    fn check_empty(&self, at: Point) -> Result<(), Error> {
+        match self.cell(at) {
+            Some(Cell::Empty) => Ok(()),
+            Some(_) => Err(Error::Occupied(at)),
+            None => Err(Error::OffBoard(at)),
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.stones == self.width() * self.height()
+    }
+
+    fn is_foul_for_mover(&self, at: Point) -> bool {
+        self.to_move == Side::First && self.is_forbidden(at)
+    }
+
+    fn judge_last_move(&self, foul: bool) -> Option<Outcome> {
+        let at_limit = |limit: usize| self.stones >= limit;
+        if self.winning_line().is_some() {
+            Some(Outcome::win(!self.to_move, Ending::Five))
+        } else if foul {
+            Some(Outcome::win(self.to_move, Ending::Forbidden))
+        } else if self.is_full() {
+            Some(Outcome::draw(Ending::FullBoard))
+        } else if self.rule.stone_limit().is_some_and(at_limit) {
+            Some(Outcome::draw(Ending::MoveLimit))
+        } else {
+            None
+        }
+    }
+}
+
+impl Game for Position {
+    type Move = Point;
+    type Error = Error;
+
+    fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    fn moves(&self) -> &[Point] {
+        &self.moves
+    }
+
+    fn legal_moves(&self) -> Vec<Point> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let permitted = |&at: &Point| self.check_empty(at).is_ok() && !self.is_foul_for_mover(at);
+        self.points().filter(permitted).collect()
+    }
+
+    fn play(&mut self, at: Point) -> Result<(), Error> {
+        if let Some(outcome) = self.outcome {
+            return Err(Error::GameOver(outcome));
+        }
+        self.check_empty(at)?;
+        let foul = self.is_foul_for_mover(at);
+        self.grid.set(at, Cell::Stone(self.to_move));
+        self.stones += 1;
+        self.moves.push(at);
+        self.to_move = !self.to_move;
+        self.outcome = self.judge_last_move(foul);
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Option<Point> {
+        let last = self.moves.pop()?;
+        self.grid.set(last, Cell::Empty);
+        self.stones -= 1;
+        self.to_move = !self.to_move;
+        self.outcome = None;
+        Some(last)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+}
