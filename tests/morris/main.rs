@@ -1,0 +1,4 @@
+//! Morris: rules, engine and tablebases.
+
+mod data;
+mod rules;
