@@ -4,6 +4,7 @@
 //! the engines' fast code is tested against it.
 
 pub mod luffar;
+pub mod morris;
 
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;

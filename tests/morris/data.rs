@@ -9,7 +9,10 @@ pub fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
 }
 
 pub fn points(list: &str) -> Vec<Point> {
-    list.split_whitespace().filter(|&name| name != "-").map(|name| name.parse().unwrap()).collect()
+    list.split_whitespace()
+        .filter(|&name| name != "-")
+        .map(|name| name.parse().unwrap())
+        .collect()
 }
 
 /// A position from White's and Black's points and hands, and `w` or `b` to move.

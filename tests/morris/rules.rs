@@ -26,12 +26,14 @@ fn game(rules: Rules, white: &str, black: &str, hands: [u8; 2]) -> Morris {
 
 fn play(game: &mut Morris, turns: &str) {
     for turn in parse_turns(turns).unwrap() {
-        game.play(turn).unwrap_or_else(|error| panic!("{turn}: {error}"));
+        game.play(turn)
+            .unwrap_or_else(|error| panic!("{turn}: {error}"));
     }
 }
 
 fn ending(game: &Morris) -> Option<(Option<Side>, Ending)> {
-    game.outcome().map(|outcome| (outcome.winner, outcome.ending))
+    game.outcome()
+        .map(|outcome| (outcome.winner, outcome.ending))
 }
 
 fn plain_perft(position: &Position, depth: u32) -> u64 {
@@ -39,13 +41,20 @@ fn plain_perft(position: &Position, depth: u32) -> u64 {
     if depth == 1 {
         return turns.len() as u64;
     }
-    turns.iter().map(|&turn| plain_perft(&position.play(turn).unwrap(), depth - 1)).sum()
+    turns
+        .iter()
+        .map(|&turn| plain_perft(&position.play(turn).unwrap(), depth - 1))
+        .sum()
 }
 
 #[test]
 fn plain_rules_match_the_small_perft_rows() {
     for (position, depth, nodes) in perft_rows().filter(|row| row.2 < 15_000) {
-        assert_eq!(plain_perft(&position, depth), nodes, "{position:?} depth {depth}");
+        assert_eq!(
+            plain_perft(&position, depth),
+            nodes,
+            "{position:?} depth {depth}"
+        );
     }
 }
 
@@ -75,12 +84,17 @@ fn bad_spellings_name_their_fault() {
     for text in ["d4", "h1", "a0", "a8", "a1a2", "a1xz9"] {
         assert!(matches!(error(text), NotationError::NotAPoint(_)), "{text}");
     }
-    for text in ["", "a", "a11", "a1-", "a1x", "xa1", "a1 a4", "7,7", "å1", "a1xb2xb4"] {
+    for text in [
+        "", "a", "a11", "a1-", "a1x", "xa1", "a1 a4", "7,7", "å1", "a1xb2xb4",
+    ] {
         assert!(matches!(error(text), NotationError::NotATurn(_)), "{text}");
     }
     assert_eq!(error("c4e").to_string(), "no line leads east from c4");
     assert!(error(&"é".repeat(9999)).to_string().len() < 120);
-    assert_eq!(parse_turns("d6 d2, f4"), Err(NotationError::NotATurn("d2,".into())));
+    assert_eq!(
+        parse_turns("d6 d2, f4"),
+        Err(NotationError::NotATurn("d2,".into()))
+    );
 }
 
 #[test]
@@ -90,8 +104,19 @@ fn illegal_turns_are_explained_and_change_nothing() {
         ("a4", IllegalTurn::EmptyHand),
         ("b2d2", IllegalTurn::NotOwn(point("b2"))),
         ("a1d1", IllegalTurn::Occupied(point("d1"))),
-        ("a1a7", IllegalTurn::NotAdjacent { from: point("a1"), to: point("a7") }),
-        ("g4g1", IllegalTurn::MustCapture { example: turn("g4g1xe5") }),
+        (
+            "a1a7",
+            IllegalTurn::NotAdjacent {
+                from: point("a1"),
+                to: point("a7"),
+            },
+        ),
+        (
+            "g4g1",
+            IllegalTurn::MustCapture {
+                example: turn("g4g1xe5"),
+            },
+        ),
         ("d1g1xe5", IllegalTurn::NoMill(point("g1"))),
         ("g4g1xc3", IllegalTurn::NotOpposing(point("c3"))),
         ("g4g1xb4", IllegalTurn::Protected(point("b4"))),
@@ -111,8 +136,17 @@ fn bad_set_ups_are_refused() {
     let set_up = |own, other, hands| {
         Position::set_up(seven, Side::First, &points(own), &points(other), hands).unwrap_err()
     };
-    assert_eq!(set_up("a1", "a1", [3, 3]), RulesError::PointTwice(point("a1")));
-    assert_eq!(set_up("a1", "a4", [3, 7]), RulesError::TooManyPieces { found: 8, allowed: 7 });
+    assert_eq!(
+        set_up("a1", "a1", [3, 3]),
+        RulesError::PointTwice(point("a1"))
+    );
+    assert_eq!(
+        set_up("a1", "a4", [3, 7]),
+        RulesError::TooManyPieces {
+            found: 8,
+            allowed: 7
+        }
+    );
     assert_eq!(seven.with_pieces(13), Err(RulesError::Pieces(13)));
 }
 
@@ -142,7 +176,12 @@ fn a_side_blocked_by_the_last_placement_loses() {
 
 #[test]
 fn a_mill_on_the_last_quiet_turn_is_no_draw() {
-    let start = game(Rules::default().with_draw_plies(3), "a1 d1 g4 c3", "b2 b6 e5 f6", [0, 0]);
+    let start = game(
+        Rules::default().with_draw_plies(3),
+        "a1 d1 g4 c3",
+        "b2 b6 e5 f6",
+        [0, 0],
+    );
     let mut game = start.clone();
     play(&mut game, "c3n e5s g4g1xb2");
     assert_eq!((ending(&game), game.quiet_plies()), (None, 0));

@@ -130,7 +130,9 @@ impl Variant {
 
     /// The board's lines of three, each in order from one end to the other.
     pub fn lines(self) -> impl Iterator<Item = [Point; 3]> {
-        LINES[..self.data().lines].iter().map(|line| line.map(Point))
+        LINES[..self.data().lines]
+            .iter()
+            .map(|line| line.map(Point))
     }
 
     /// Whether a piece can slide between the two points.
@@ -152,7 +154,9 @@ impl FromStr for Variant {
     fn from_str(text: &str) -> Result<Self, RulesError> {
         let is_named = |variant: &&Variant| {
             let names = variant.data().names;
-            names.iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
+            names
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(text.trim()))
         };
         let found = Variant::ALL.iter().find(is_named).copied();
         found.ok_or_else(|| RulesError::UnknownVariant(super::notation::excerpt(text)))

@@ -22,7 +22,9 @@ pub enum IllegalTurn {
     #[error("{0} is occupied")]
     Occupied(Point),
     /// A flight by a side that may only slide.
-    #[error("{from} is not next to {to}, and only a side with three pieces and an empty hand flies")]
+    #[error(
+        "{from} is not next to {to}, and only a side with three pieces and an empty hand flies"
+    )]
     NotAdjacent {
         /// Where the piece stands.
         from: Point,

@@ -17,13 +17,20 @@ impl Rules {
 
     /// The variant with its usual number of pieces and the default draw limit.
     pub fn new(variant: Variant) -> Rules {
-        Rules { variant, pieces: variant.pieces(), draw_plies: Rules::DRAW_PLIES }
+        Rules {
+            variant,
+            pieces: variant.pieces(),
+            draw_plies: Rules::DRAW_PLIES,
+        }
     }
 
     /// The same rules with 3 to 12 pieces a side.
     pub fn with_pieces(self, pieces: u64) -> Result<Rules, RulesError> {
         match pieces {
-            3..=12 => Ok(Rules { pieces: pieces as u8, ..self }),
+            3..=12 => Ok(Rules {
+                pieces: pieces as u8,
+                ..self
+            }),
             _ => Err(RulesError::Pieces(pieces)),
         }
     }
@@ -72,8 +79,15 @@ impl Morris {
 
     /// A game from a set-up. The position's own variant overrides the one in `rules`.
     pub fn from_position(position: Position, rules: Rules) -> Morris {
-        let rules = Rules { variant: position.variant(), ..rules };
-        Morris { rules, positions: vec![position], turns: Vec::new() }
+        let rules = Rules {
+            variant: position.variant(),
+            ..rules
+        };
+        Morris {
+            rules,
+            positions: vec![position],
+            turns: Vec::new(),
+        }
     }
 
     /// The rules in force.
@@ -105,7 +119,9 @@ impl Morris {
     /// How often the current position has occurred, this time included.
     pub fn occurrences(&self) -> usize {
         let recent = self.positions.iter().rev().take(self.quiet_plies() + 1);
-        recent.filter(|&position| position == self.position()).count()
+        recent
+            .filter(|&position| position == self.position())
+            .count()
     }
 }
 

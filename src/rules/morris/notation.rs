@@ -59,7 +59,10 @@ enum Target {
 type Spelling = (Square, Option<Target>, Option<Square>);
 
 fn square(input: &str) -> IResult<&str, Square> {
-    (satisfy(|c| c.is_ascii_alphabetic()), satisfy(|c| c.is_ascii_digit()))
+    (
+        satisfy(|c| c.is_ascii_alphabetic()),
+        satisfy(|c| c.is_ascii_digit()),
+    )
         .map(|(column, row)| Square(column.to_ascii_lowercase(), row))
         .parse(input)
 }
@@ -152,7 +155,10 @@ impl FromStr for Turn {
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let from = self.from.map(|from| from.to_string()).unwrap_or_default();
-        let capture = self.capture.map(|point| format!("x{point}")).unwrap_or_default();
+        let capture = self
+            .capture
+            .map(|point| format!("x{point}"))
+            .unwrap_or_default();
         f.pad(&format!("{from}{}{capture}", self.to))
     }
 }

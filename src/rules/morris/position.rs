@@ -31,7 +31,10 @@ impl Position {
         other: &[Point],
         hands: [u8; 2],
     ) -> Result<Position, RulesError> {
-        let mut position = Position { to_move, ..Position::start(rules) };
+        let mut position = Position {
+            to_move,
+            ..Position::start(rules)
+        };
         let sides = [(to_move, mover, hands[0]), (!to_move, other, hands[1])];
         for (side, points, hand) in sides {
             for &point in points {
@@ -41,7 +44,10 @@ impl Position {
             }
             let found = points.len() + usize::from(hand);
             if found > usize::from(rules.pieces()) {
-                return Err(RulesError::TooManyPieces { found, allowed: rules.pieces() });
+                return Err(RulesError::TooManyPieces {
+                    found,
+                    allowed: rules.pieces(),
+                });
             }
             position.hands[side.index()] = hand;
         }
@@ -94,12 +100,18 @@ impl Position {
     pub fn capturable(&self) -> Vec<Point> {
         let all = || self.points_of(!self.to_move);
         let loose: Vec<Point> = all().filter(|&point| !self.in_mill(point)).collect();
-        if loose.is_empty() { all().collect() } else { loose }
+        if loose.is_empty() {
+            all().collect()
+        } else {
+            loose
+        }
     }
 
     /// The side that has fewer than three pieces, if any.
     fn beaten_side(&self) -> Option<Side> {
-        [self.to_move, !self.to_move].into_iter().find(|&side| self.pieces(side) < 3)
+        [self.to_move, !self.to_move]
+            .into_iter()
+            .find(|&side| self.pieces(side) < 3)
     }
 
     /// How the position ends the game, repetition and the draw limit aside.
@@ -126,7 +138,11 @@ impl Position {
                 let captures = self.capturable().into_iter().map(Some);
                 turns.extend(captures.map(|capture| Turn { from, to, capture }));
             } else {
-                turns.push(Turn { from, to, capture: None });
+                turns.push(Turn {
+                    from,
+                    to,
+                    capture: None,
+                });
             }
         }
         turns
@@ -157,7 +173,12 @@ impl Position {
     }
 
     fn closes_mill(&self, from: Option<Point>, to: Point) -> bool {
-        self.after(Turn { from, to, capture: None }).in_mill(to)
+        self.after(Turn {
+            from,
+            to,
+            capture: None,
+        })
+        .in_mill(to)
     }
 
     fn earns_capture(&self, from: Option<Point>, to: Point) -> bool {
@@ -172,7 +193,10 @@ impl Position {
         self.check_step(turn.from, turn.to)?;
         match turn.capture {
             None if self.earns_capture(turn.from, turn.to) => Err(IllegalTurn::MustCapture {
-                example: Turn { capture: self.capturable().first().copied(), ..turn },
+                example: Turn {
+                    capture: self.capturable().first().copied(),
+                    ..turn
+                },
             }),
             Some(_) if !self.closes_mill(turn.from, turn.to) => Err(IllegalTurn::NoMill(turn.to)),
             Some(point) if self.at(point) != Some(!self.to_move) => {
@@ -186,7 +210,10 @@ impl Position {
     }
 
     fn after(&self, turn: Turn) -> Position {
-        let mut next = Position { to_move: !self.to_move, ..*self };
+        let mut next = Position {
+            to_move: !self.to_move,
+            ..*self
+        };
         match turn.from {
             Some(from) => next.points[from.index()] = None,
             None => next.hands[self.to_move.index()] -= 1,
