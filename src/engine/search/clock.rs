@@ -1,0 +1,63 @@
+//! How long to think.
+
+use std::time::Duration;
+
+/// The time that a move may take. The default has no limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The limit for this move.
+    pub turn: Option<Duration>,
+    /// What is left on the match clock.
+    pub remaining: Option<Duration>,
+    /// What the match clock gains after each move.
+    pub increment: Duration,
+}
+
+/// One move's share of a [`Clock`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Budget {
+    /// What an ordinary move should take. `None` when time saved cannot be used later.
+    pub target: Option<Duration>,
+    /// When the search is cut off.
+    pub limit: Option<Duration>,
+}
+
+/// Kept back from the match clock, for the instant moves of a long ending.
+const RESERVE: Duration = Duration::from_millis(150);
+
+/// Leaves room for the pipe and for a scheduler that wakes us late.
+fn less_margin(limit: Duration) -> Duration {
+    let margin = (limit / 5).min(Duration::from_millis(20) + limit / 50);
+    limit - margin.min(Duration::from_millis(300))
+}
+
+impl Clock {
+    /// At most `limit` for the move, and no match clock.
+    pub fn per_move(limit: Duration) -> Clock {
+        Clock {
+            turn: Some(limit),
+            ..Clock::default()
+        }
+    }
+
+    /// Shares the match clock between the `moves_to_go` that are expected to matter.
+    pub(super) fn budget(&self, moves_to_go: u32) -> Budget {
+        let turn = self.turn.map(less_margin);
+        let Some(remaining) = self.remaining else {
+            return Budget {
+                target: None,
+                limit: turn,
+            };
+        };
+        let usable = remaining - RESERVE.min(remaining / 2);
+        let share = (usable / moves_to_go.max(1)).saturating_add(self.increment / 4 * 3);
+        let most = share.saturating_mul(4).min(usable / 3);
+        let limit = turn.map_or(most, |turn| turn.min(most));
+        let turn_binds = turn.is_some_and(|turn| turn <= share.min(most));
+        Budget {
+            target: (!turn_binds).then_some(share.min(limit)),
+            limit: Some(limit),
+        }
+    }
+}

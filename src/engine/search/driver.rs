@@ -1,0 +1,211 @@
+//! Iterative deepening within a time budget, on one thread or several.
+
+use super::handicap::Handicap;
+use super::meter::Signals;
+use super::root::Root;
+use super::score::{PROVEN, WIN};
+use super::{Event, Meter, Report, Request, Score};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// One thread's node search, standing on the root position.
+pub(crate) trait Searcher: Send {
+    type Move: Copy + PartialEq + Send + Sync;
+    /// The deepest iteration that is worth starting.
+    const MAX_DEPTH: u32;
+    /// Half the width of the first aspiration window.
+    const ASPIRATION: i32;
+
+    /// The root's static value, reported when there is no time to search.
+    fn estimate(&mut self) -> i32;
+
+    /// How many more of the mover's moves should share the match clock.
+    fn moves_to_go(&self) -> u32;
+
+    /// Plays `first`, searches it as the root of a `depth` search would, takes it back and returns
+    /// its fail-soft score for the root's mover. `searched` moves came before it in this window:
+    /// at 0 it gets the whole window, later ones a null window first.
+    fn search_move(
+        &mut self,
+        meter: &mut Meter,
+        first: Self::Move,
+        searched: usize,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32;
+
+    /// Appends the moves expected after the first move that was last searched.
+    fn append_continuation(&self, line: &mut Vec<Self::Move>);
+}
+
+/// Searches `moves` (the likeliest first, excluded ones already removed) with a thread for each
+/// of `searchers`. The threads share only their hash table; the first one decides.
+pub(crate) fn deepen<S: Searcher>(
+    searchers: &mut [S],
+    moves: &[S::Move],
+    request: &Request<S::Move>,
+    stop: &AtomicBool,
+    observer: &mut dyn FnMut(Event<S::Move>),
+) -> Option<Report<S::Move>> {
+    let started = request.started.unwrap_or_else(Instant::now);
+    let (main, others) = searchers.split_first_mut()?;
+    moves.first()?;
+    let budget = request.clock.budget(main.moves_to_go());
+    let handicap = Handicap::for_level(request.strength);
+    let node_limits = [request.nodes, handicap.as_ref().map(|level| level.nodes)];
+    let signals = Signals {
+        stop,
+        finished: AtomicBool::new(false),
+        nodes: AtomicU64::new(0),
+        node_limit: node_limits.into_iter().flatten().min().unwrap_or(u64::MAX),
+        deadline: budget.limit.and_then(|limit| started.checked_add(limit)),
+    };
+    thread::scope(|scope| {
+        for (index, other) in others.iter_mut().enumerate() {
+            let signals = &signals;
+            // If the system refuses a thread, the others carry on.
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, move || assist(other, moves, index, signals));
+        }
+        let lead = Lead {
+            root: Root::new(moves, main.estimate()),
+            meter: Meter::new(&signals),
+            request,
+            started,
+        };
+        let report = lead.run(main, budget.target, handicap, observer);
+        signals.finished.store(true, Relaxed);
+        Some(report)
+    })
+}
+
+/// Fills the shared table. Odd threads run a ply ahead, so that the threads' trees differ.
+fn assist<S: Searcher>(searcher: &mut S, moves: &[S::Move], index: usize, signals: &Signals) {
+    let mut root = Root::new(moves, searcher.estimate());
+    let mut meter = Meter::new(signals);
+    for depth in (2 - index as u32 % 2)..=S::MAX_DEPTH {
+        if meter.stopped() {
+            return;
+        }
+        root.iterate(searcher, &mut meter, depth, 1, &mut |_| {});
+    }
+}
+
+/// The thread that reports, keeps the time and chooses the move.
+struct Lead<'a, M> {
+    root: Root<M>,
+    meter: Meter<'a>,
+    request: &'a Request<M>,
+    started: Instant,
+}
+
+impl<M: Copy + PartialEq> Lead<'_, M> {
+    fn run<S: Searcher<Move = M>>(
+        mut self,
+        searcher: &mut S,
+        target: Option<Duration>,
+        handicap: Option<Handicap>,
+        observer: &mut dyn FnMut(Event<M>),
+    ) -> Report<M> {
+        let count = self.root.moves.len();
+        let shown = self.request.lines.clamp(1, count);
+        let lines = handicap
+            .as_ref()
+            .map_or(shown, |level| level.lines.clamp(shown, count));
+        let forced = count == 1 && !self.request.analyse;
+        let depth_limits = [
+            self.request.depth,
+            handicap.as_ref().map(|level| level.depth),
+            forced.then_some(2),
+        ];
+        let deepest = depth_limits
+            .into_iter()
+            .flatten()
+            .fold(S::MAX_DEPTH, u32::min);
+        let mut trend = Trend::default();
+        for depth in 1..=deepest.max(1) {
+            let leader = self.root.moves[0].line[0];
+            if !self.meter.stopped() {
+                self.root
+                    .iterate(searcher, &mut self.meter, depth, lines, observer);
+            }
+            if self.meter.stopped() {
+                break;
+            }
+            (0..shown).for_each(|rank| observer(Event::Line(self.report(rank))));
+            let best = &self.root.moves[0];
+            trend.update(depth, best.line[0] != leader, best.score);
+            let share = best.nodes as f64 / self.meter.nodes().max(1) as f64;
+            let spent = |target: Duration| {
+                self.started.elapsed().as_secs_f64() >= target.as_secs_f64() * trend.need(share)
+            };
+            let proven = |rank: usize| self.root.moves[rank].score.abs() >= PROVEN;
+            if ((0..shown).all(proven) && trend.proof_is_final(depth)) || target.is_some_and(spent)
+            {
+                break;
+            }
+        }
+        let choose = |level: Handicap| level.choose(&self.root.moves, self.request.seed);
+        Report {
+            rank: 0,
+            ..self.report(handicap.map_or(0, choose))
+        }
+    }
+
+    fn report(&self, rank: usize) -> Report<M> {
+        let root = &self.root.moves[rank];
+        Report {
+            rank,
+            depth: root.depth,
+            selective_depth: root.depth.max(self.meter.deepest() as u32),
+            score: Score::from_search(root.score),
+            nodes: self.meter.total_nodes(),
+            time: self.started.elapsed(),
+            line: root.line.clone(),
+        }
+    }
+}
+
+/// How the best move and its score have moved over the iterations.
+#[derive(Default)]
+struct Trend {
+    /// Recent changes of the best move, fading by half each iteration.
+    unrest: f64,
+    /// A running mean of earlier scores.
+    mean: i32,
+    score: i32,
+    /// Iterations for which the score has stood still.
+    steady: u32,
+}
+
+impl Trend {
+    fn update(&mut self, depth: u32, changed: bool, score: i32) {
+        self.unrest = self.unrest / 2.0 + f64::from(changed);
+        self.mean = if depth == 1 {
+            score
+        } else {
+            (2 * self.mean + self.score) / 3
+        };
+        self.steady = if score == self.score {
+            self.steady + 1
+        } else {
+            0
+        };
+        self.score = score;
+    }
+
+    /// The part of the target time after which no new iteration starts. `share` is the part of
+    /// all nodes that went to the best move: it is high when the others were easily refuted.
+    fn need(&self, share: f64) -> f64 {
+        let fall = f64::from(self.mean - self.score).clamp(-40.0, 120.0) / 160.0;
+        0.7 * (1.0 + 0.5 * self.unrest) * (1.0 + fall) * (1.5 - share)
+    }
+
+    /// A proof is polished for a few iterations, since a shorter one is often near.
+    fn proof_is_final(&self, depth: u32) -> bool {
+        let plies = (WIN - self.score.abs()).unsigned_abs();
+        depth >= plies || self.steady >= 3
+    }
+}

@@ -1,0 +1,84 @@
+//! Counts one thread's nodes and tells it when to stop.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Reading the clock costs as much as a node, so it is done only this often.
+const NODES_PER_POLL: u64 = 512;
+
+/// What ends a search, shared by its threads.
+pub(super) struct Signals<'a> {
+    pub stop: &'a AtomicBool,
+    pub finished: AtomicBool,
+    pub nodes: AtomicU64,
+    pub node_limit: u64,
+    pub deadline: Option<Instant>,
+}
+
+pub(crate) struct Meter<'a> {
+    signals: &'a Signals<'a>,
+    nodes: u64,
+    published: u64,
+    next_poll: u64,
+    deepest: usize,
+    stopped: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new(signals: &'a Signals<'a>) -> Self {
+        let mut meter = Meter {
+            signals,
+            nodes: 0,
+            published: 0,
+            next_poll: 0,
+            deepest: 0,
+            stopped: false,
+        };
+        meter.poll();
+        meter
+    }
+
+    /// Counts a node that lies `ply` moves below the root.
+    #[inline(always)]
+    pub fn visit(&mut self, ply: usize) {
+        self.nodes += 1;
+        self.deepest = self.deepest.max(ply);
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Once this is true, scores are meaningless and must not be stored.
+    #[inline(always)]
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// This thread's nodes.
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// All threads' nodes.
+    pub(super) fn total_nodes(&self) -> u64 {
+        self.signals.nodes.load(Relaxed) + self.nodes - self.published
+    }
+
+    pub(super) fn deepest(&self) -> usize {
+        self.deepest
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let signals = self.signals;
+        let fresh = self.nodes - self.published;
+        let total = signals.nodes.fetch_add(fresh, Relaxed) + fresh;
+        self.published = self.nodes;
+        let allowed = signals.node_limit.saturating_sub(total);
+        self.next_poll = self.nodes + allowed.min(NODES_PER_POLL);
+        self.stopped |= allowed == 0
+            || signals.stop.load(Relaxed)
+            || signals.finished.load(Relaxed)
+            || signals.deadline.is_some_and(|end| Instant::now() >= end);
+    }
+}

@@ -1,0 +1,18 @@
+//! What the games share: scores, the clock, the hash table and the deepening driver.
+
+mod clock;
+mod driver;
+mod handicap;
+mod meter;
+mod request;
+mod root;
+pub(crate) mod score;
+pub(crate) mod table;
+#[cfg(test)]
+mod tests;
+
+pub use clock::Clock;
+pub(crate) use driver::{Searcher, deepen};
+pub(crate) use meter::Meter;
+pub use request::{Event, Report, Request};
+pub use score::Score;

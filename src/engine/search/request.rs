@@ -1,0 +1,87 @@
+//! What a search is asked, and what it answers.
+
+use super::{Clock, Score};
+use std::time::{Duration, Instant};
+
+/// The limits and settings of one search. The default searches until it is stopped.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Request<M> {
+    /// The time limits.
+    pub clock: Clock,
+    /// When the clock began to run; `None` for the start of the search.
+    pub started: Option<Instant>,
+    /// The deepest iteration.
+    pub depth: Option<u32>,
+    /// The most nodes to visit.
+    pub nodes: Option<u64>,
+    /// The number of search threads. Play is reproducible only with one.
+    pub threads: usize,
+    /// The size of the hash table. An engine needs under 12 MB beside it, and 2 MB a thread.
+    pub hash_bytes: usize,
+    /// How many of the best moves get an exact score and a line.
+    pub lines: usize,
+    /// Moves that may not be chosen.
+    pub excluded: Vec<M>,
+    /// Search on after the move is settled (it is the only one), to learn the score.
+    pub analyse: bool,
+    /// A playing level from 1, which a beginner can beat, to 10, which is full strength.
+    pub strength: u8,
+    /// Varies the choices of the levels below 10.
+    pub seed: u64,
+}
+
+impl<M> Default for Request<M> {
+    fn default() -> Self {
+        Request {
+            clock: Clock::default(),
+            started: None,
+            depth: None,
+            nodes: None,
+            threads: 1,
+            hash_bytes: 32 << 20,
+            lines: 1,
+            excluded: Vec::new(),
+            analyse: false,
+            strength: super::handicap::FULL_STRENGTH,
+            seed: 0,
+        }
+    }
+}
+
+/// A scored line of play.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report<M> {
+    /// The line's place among the requested lines; 0 is the best.
+    pub rank: usize,
+    /// The iteration that gave it; 0 if there was no time for one.
+    pub depth: u32,
+    /// The deepest ply reached.
+    pub selective_depth: u32,
+    /// The value for the side to move.
+    pub score: Score,
+    /// The positions visited so far, by all threads.
+    pub nodes: u64,
+    /// The time spent so far.
+    pub time: Duration,
+    /// The expected moves. Never empty.
+    pub line: Vec<M>,
+}
+
+/// Progress of a search.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<M> {
+    /// An iteration ended. There is one of these for each requested line, best first.
+    Line(Report<M>),
+    /// The search of a first move begins.
+    Entered(M),
+    /// The search of a first move ended.
+    Left {
+        /// The move.
+        first_move: M,
+        /// Whether it is proven to lose.
+        loses: bool,
+    },
+}

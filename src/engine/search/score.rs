@@ -1,0 +1,60 @@
+//! Scores. Inside a search they are plain integers for the side to move; 200 points multiply the
+//! odds of winning by about e.
+
+use std::fmt;
+
+/// A win on the spot. A win in `n` plies scores `WIN - n`.
+pub(crate) const WIN: i32 = 30_000;
+/// Scores at or beyond this are proven wins.
+pub(crate) const PROVEN: i32 = WIN - 1_000;
+/// Beyond every score.
+pub(crate) const INFINITE: i32 = WIN + 1;
+
+pub(crate) const fn win_in(plies: usize) -> i32 {
+    WIN - plies as i32
+}
+
+pub(crate) const fn loss_in(plies: usize) -> i32 {
+    -win_in(plies)
+}
+
+/// The value of a position for the side to move. It displays as `-35`, `+M7` or `-M6`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Score {
+    /// An estimate; positive is good.
+    Estimate(i32),
+    /// A proven win in at most this many plies.
+    Win(u32),
+    /// A proven loss in at most this many plies.
+    Loss(u32),
+}
+
+impl Score {
+    pub(crate) fn from_search(value: i32) -> Score {
+        let plies = (WIN - value.abs()).unsigned_abs();
+        match value {
+            _ if value >= PROVEN => Score::Win(plies),
+            _ if value <= -PROVEN => Score::Loss(plies),
+            _ => Score::Estimate(value),
+        }
+    }
+
+    /// The score on one scale, for comparing: every win lies above every estimate.
+    pub fn value(self) -> i32 {
+        match self {
+            Score::Estimate(value) => value,
+            Score::Win(plies) => win_in(plies as usize),
+            Score::Loss(plies) => loss_in(plies as usize),
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&match self {
+            Score::Estimate(value) => value.to_string(),
+            Score::Win(plies) => format!("+M{plies}"),
+            Score::Loss(plies) => format!("-M{plies}"),
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! The hash table, shared by all threads without locks.
+//!
+//! A slot holds its data and its key xor that data, so a slot torn by two writers matches no key.
+
+use super::score::PROVEN;
+use memmap2::MmapMut;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// What a stored score says about the true value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub score: i32,
+    /// The static evaluation, for games where that is dear.
+    pub eval: i32,
+    /// The best move in the game's own coding; 0 for none.
+    pub best: u16,
+    /// The depth searched, in the game's own unit.
+    pub depth: u8,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the score answers a search with this window.
+    #[inline(always)]
+    pub fn settles(&self, alpha: i32, beta: i32) -> bool {
+        match self.bound {
+            Bound::Upper => self.score <= alpha,
+            Bound::Lower => self.score >= beta,
+            Bound::Exact => true,
+        }
+    }
+}
+
+#[repr(C, align(64))]
+struct Bucket([[AtomicU64; 2]; 4]);
+
+const AGE_MASK: u8 = 63;
+
+pub(crate) struct Table {
+    /// Fresh pages come zeroed and untouched, so a large table costs nothing until it is used.
+    memory: Option<MmapMut>,
+    /// Stands in when there is no memory.
+    spare: Bucket,
+    requested: usize,
+    age: u8,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Table {
+            memory: None,
+            spare: Bucket(Default::default()),
+            requested: 0,
+            age: 0,
+        }
+    }
+}
+
+/// Proven scores count plies from the root in a search, but from the position in the table.
+#[inline(always)]
+fn shift_proven(score: i32, plies: i32) -> i32 {
+    score + (i32::from(score >= PROVEN) - i32::from(score <= -PROVEN)) * plies
+}
+
+impl Table {
+    /// Readies the table for a search. Entries are kept unless the size changes; if the system
+    /// refuses the size, a smaller one is taken.
+    pub fn prepare(&mut self, bytes: usize) {
+        self.age = (self.age + 1) & AGE_MASK;
+        if bytes == self.requested {
+            return;
+        }
+        self.memory = None;
+        self.requested = bytes;
+        let sizes = std::iter::successors(Some(bytes), |size| Some(size / 2));
+        let mut sizes = sizes.take_while(|&size| size >= size_of::<Bucket>());
+        self.memory = sizes.find_map(|size| MmapMut::map_anon(size).ok());
+        #[cfg(target_os = "linux")]
+        if let Some(memory) = &self.memory {
+            // Only a hint: without huge pages the table is slower, not wrong.
+            let _ = memory.advise(memmap2::Advice::HugePage);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Table::default();
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let Some(memory) = &self.memory else {
+            return &self.spare;
+        };
+        let count = memory.len() / size_of::<Bucket>();
+        let index = ((u128::from(key) * count as u128) >> 64) as usize;
+        // SAFETY: the mapping is writable, page-aligned and holds `count > index` buckets. It
+        // starts zeroed, which is a valid `Bucket`, and is only ever accessed through atomics.
+        unsafe { &*memory.as_ptr().cast::<Bucket>().add(index) }
+    }
+
+    /// Starts fetching a key's bucket from memory.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket: *const Bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch has no effect on memory, and SSE is part of x86-64.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+
+    /// Looks up a position that lies `ply` moves below the root.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        for [check, data] in &self.bucket(key).0 {
+            let data = data.load(Relaxed);
+            if check.load(Relaxed) ^ data == key {
+                let bound = match data >> 62 {
+                    0 => return None,
+                    1 => Bound::Upper,
+                    2 => Bound::Lower,
+                    _ => Bound::Exact,
+                };
+                return Some(Entry {
+                    score: shift_proven((data as i16).into(), -(ply as i32)),
+                    eval: ((data >> 16) as i16).into(),
+                    best: (data >> 32) as u16,
+                    depth: (data >> 48) as u8,
+                    bound,
+                });
+            }
+        }
+        None
+    }
+
+    /// Stores over the position's own slot, or else over the shallowest and oldest one.
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let slots = &self.bucket(key).0;
+        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
+        for slot in slots {
+            let old = slot[1].load(Relaxed);
+            let depth = i32::from((old >> 48) as u8);
+            let staleness = i32::from(self.age.wrapping_sub((old >> 56) as u8) & AGE_MASK);
+            if slot[0].load(Relaxed) ^ old == key {
+                let weak = entry.bound != Bound::Exact && entry.score.abs() < PROVEN;
+                if weak && staleness == 0 && i32::from(entry.depth) + 3 < depth {
+                    return;
+                }
+                if entry.best == 0 {
+                    entry.best = (old >> 32) as u16;
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if old == 0 {
+                i32::MIN
+            } else {
+                depth - 6 * staleness
+            };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let data = u64::from(shift_proven(entry.score, ply as i32) as u16)
+            | u64::from(entry.eval as u16) << 16
+            | u64::from(entry.best) << 32
+            | u64::from(entry.depth) << 48
+            | u64::from(self.age) << 56
+            | (entry.bound as u64) << 62;
+        victim[0].store(key ^ data, Relaxed);
+        victim[1].store(data, Relaxed);
+    }
+}

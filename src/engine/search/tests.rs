@@ -1,0 +1,156 @@
+use super::score::{loss_in, win_in};
+use super::table::{Bound, Entry, Table};
+use super::*;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// A game whose moves are their own scores.
+struct Scripted(fn(i32, u32) -> i32);
+
+impl Searcher for Scripted {
+    type Move = i32;
+    const MAX_DEPTH: u32 = 8;
+    const ASPIRATION: i32 = 10;
+
+    fn estimate(&mut self) -> i32 {
+        0
+    }
+
+    fn moves_to_go(&self) -> u32 {
+        10
+    }
+
+    fn search_move(
+        &mut self,
+        meter: &mut Meter,
+        first: i32,
+        _: usize,
+        depth: u32,
+        _: i32,
+        _: i32,
+    ) -> i32 {
+        meter.visit(1);
+        self.0(first, depth)
+    }
+
+    fn append_continuation(&self, _: &mut Vec<i32>) {}
+}
+
+fn run(script: fn(i32, u32) -> i32, request: &Request<i32>) -> (Report<i32>, Vec<i32>) {
+    let mut last_lines = Vec::new();
+    let mut observer = |event| {
+        if let Event::Line(report) = event {
+            last_lines.truncate(report.rank);
+            last_lines.push(report.line[0]);
+        }
+    };
+    let stop = AtomicBool::new(false);
+    let report = deepen(
+        &mut [Scripted(script)],
+        &[5, 90, -7, 40],
+        request,
+        &stop,
+        &mut observer,
+    );
+    (report.unwrap(), last_lines)
+}
+
+#[test]
+fn lines_come_best_first() {
+    let request = Request {
+        lines: 3,
+        ..Request::default()
+    };
+    let (report, lines) = run(|first, depth| first * depth as i32, &request);
+    assert_eq!((report.depth, report.score), (8, Score::Estimate(720)));
+    assert_eq!(lines, [90, 40, 5]);
+}
+
+#[test]
+fn a_move_is_ready_with_no_time_at_all() {
+    let request = Request {
+        clock: Clock::per_move(Duration::ZERO),
+        ..Request::default()
+    };
+    let (report, _) = run(|first, _| first, &request);
+    assert_eq!((report.depth, report.line), (0, vec![5]));
+}
+
+#[test]
+fn a_cut_off_search_neither_plays_a_refuted_move_nor_claims_a_loss() {
+    let script = |first, depth| {
+        if first == 90 && depth > 1 {
+            loss_in(6)
+        } else {
+            first
+        }
+    };
+    let request = Request {
+        nodes: Some(6),
+        ..Request::default()
+    };
+    let (report, _) = run(script, &request);
+    assert_ne!(report.line[0], 90);
+    assert!(matches!(report.score, Score::Estimate(_)));
+}
+
+#[test]
+fn only_low_levels_choose_worse_moves() {
+    let picks = |strength| {
+        let pick = |seed| {
+            run(
+                |first, _| first,
+                &Request {
+                    strength,
+                    seed,
+                    ..Request::default()
+                },
+            )
+        };
+        (0..20).filter(|&seed| pick(seed).0.line[0] != 90).count()
+    };
+    assert!(picks(1) > 5);
+    assert_eq!(picks(10), 0);
+}
+
+#[test]
+fn budgets_stay_inside_the_clock() {
+    let ms = Duration::from_millis;
+    for turn in [0, 1, 30, 1_000, 300_000] {
+        for remaining in [0, 1, 100, 6_000, 2_147_483_647] {
+            let clock = Clock {
+                turn: Some(ms(turn)),
+                remaining: Some(ms(remaining)),
+                increment: ms(500),
+            };
+            assert!(clock.budget(12).limit.unwrap() <= ms(turn.min(remaining / 2)));
+        }
+    }
+    let only_turn = Clock::per_move(ms(1_000)).budget(12);
+    assert_eq!((only_turn.target, only_turn.limit), (None, Some(ms(960))));
+}
+
+#[test]
+fn the_table_counts_proofs_from_the_position() {
+    let mut table = Table::default();
+    table.prepare(1 << 16);
+    let entry = Entry {
+        score: win_in(9),
+        eval: -12,
+        best: 77,
+        depth: 5,
+        bound: Bound::Lower,
+    };
+    table.store(0xfeed_beef_1234_5678, 4, entry);
+    let found = table.probe(0xfeed_beef_1234_5678, 2);
+    assert_eq!(
+        found,
+        Some(Entry {
+            score: win_in(7),
+            ..entry
+        })
+    );
+    assert_eq!(table.probe(0xfeed_beef_1234_5679, 2), None);
+    table.clear();
+    assert_eq!(table.probe(0xfeed_beef_1234_5678, 2), None);
+}
