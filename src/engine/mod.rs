@@ -1,5 +1,6 @@
 //! The engines. Each implements [`Engine`]; the search is silent and reports through a callback.
 
+pub mod morris;
 pub(crate) mod search;
 
 pub use search::{Clock, Event, Report, Request, Score};

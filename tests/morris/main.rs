@@ -1,4 +1,5 @@
 //! Morris: rules, engine and tablebases.
 
 mod data;
+mod engine;
 mod rules;

@@ -1,0 +1,226 @@
+//! The search's position and move generator.
+
+use super::geometry::{ALL, EDGE_ENDS, Geometry, each_edge, points, set_of};
+use crate::rules::morris::{Point, Position, Turn};
+
+/// Stands for "from the hand" and "no capture". Its bit lies outside the board.
+pub const NOWHERE: u32 = 24;
+
+/// A turn in 15 bits: source, destination and capture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Move(pub u16);
+
+impl Move {
+    /// No move: it would slide from a point to itself.
+    pub const NONE: Move = Move(0);
+
+    #[inline(always)]
+    pub fn new(from: u32, to: u32, capture: u32) -> Move {
+        Move((from | to << 5 | capture << 10) as u16)
+    }
+
+    #[inline(always)]
+    pub fn from(self) -> u32 {
+        u32::from(self.0) & 31
+    }
+
+    #[inline(always)]
+    pub fn to(self) -> u32 {
+        u32::from(self.0) >> 5 & 31
+    }
+
+    #[inline(always)]
+    pub fn capture(self) -> u32 {
+        u32::from(self.0) >> 10 & 31
+    }
+
+    #[inline(always)]
+    pub fn is_capture(self) -> bool {
+        self.capture() != NOWHERE
+    }
+
+    /// Whether the move restarts the count of quiet turns.
+    #[inline(always)]
+    pub fn is_irreversible(self) -> bool {
+        self.is_capture() || self.from() == NOWHERE
+    }
+
+    pub fn of(turn: Turn) -> Move {
+        let index = |point: Option<Point>| point.map_or(NOWHERE, |point| point.index() as u32);
+        Move::new(index(turn.from), index(Some(turn.to)), index(turn.capture))
+    }
+
+    pub fn turn(self) -> Turn {
+        let point = |index: u32| Point::from_index(index as usize);
+        Turn {
+            from: point(self.from()),
+            to: point(self.to()).expect("a generated move ends on the board"),
+            capture: point(self.capture()),
+        }
+    }
+}
+
+/// A position seen from the side to move. Small enough to copy instead of undoing moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Board {
+    pub own: u32,
+    pub other: u32,
+    pub own_hand: u32,
+    pub other_hand: u32,
+}
+
+impl Board {
+    pub fn of(position: &Position) -> Board {
+        let mover = position.to_move();
+        Board {
+            own: set_of(position.points_of(mover)),
+            other: set_of(position.points_of(!mover)),
+            own_hand: position.in_hand(mover).into(),
+            other_hand: position.in_hand(!mover).into(),
+        }
+    }
+
+    /// The whole position in 56 bits: equal ids mean equal positions.
+    #[inline(always)]
+    pub fn id(self) -> u64 {
+        let own = self.own | self.own_hand << 24;
+        let other = self.other | self.other_hand << 24;
+        u64::from(own) | u64::from(other) << 28
+    }
+
+    /// The id with its bits mixed, for hash tables.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        let mixed = self.id().wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (mixed ^ mixed >> 29).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    }
+
+    #[inline(always)]
+    pub fn empty(self) -> u32 {
+        ALL ^ self.own ^ self.other
+    }
+
+    /// The mover's pieces, on the board and in hand.
+    #[inline(always)]
+    pub fn pieces(self) -> u32 {
+        self.own.count_ones() + self.own_hand
+    }
+
+    #[inline(always)]
+    pub fn flies(self) -> bool {
+        self.own_hand == 0 && self.own.count_ones() == 3
+    }
+
+    #[inline(always)]
+    fn slides(self, geometry: Geometry) -> bool {
+        self.own_hand == 0 || geometry.slides_while_placing
+    }
+
+    /// The same position with the other side to move.
+    #[inline(always)]
+    pub fn flipped(self) -> Board {
+        Board {
+            own: self.other,
+            other: self.own,
+            own_hand: self.other_hand,
+            other_hand: self.own_hand,
+        }
+    }
+
+    #[inline(always)]
+    pub fn play(self, mv: Move) -> Board {
+        Board {
+            own: self.other & !(1 << mv.capture()),
+            other: (self.own | 1 << mv.to()) & !(1 << mv.from()),
+            own_hand: self.other_hand,
+            other_hand: self.own_hand - u32::from(mv.from() == NOWHERE),
+        }
+    }
+
+    /// The empty points that the mover can reach in one turn.
+    #[inline(always)]
+    pub fn reach(self, geometry: Geometry) -> u32 {
+        let anywhere = self.own_hand > 0 || self.flies();
+        self.empty()
+            & if anywhere {
+                ALL
+            } else {
+                geometry.neighbours(self.own)
+            }
+    }
+
+    /// The points where the mover can close a mill at once.
+    #[inline(always)]
+    pub fn mill_points(self, geometry: Geometry) -> u32 {
+        // Three flying pieces complete any open pair: the third cannot be on the pair's line.
+        let anywhere = self.own_hand > 0 || self.flies();
+        let closable = if anywhere {
+            geometry.completions(self.own)
+        } else {
+            geometry.closable_by_slide(self.own)
+        };
+        closable & self.empty()
+    }
+
+    /// Calls `visit` with each legal move that ends on one of `targets`, which are empty points.
+    #[inline(always)]
+    pub fn for_each_move(self, geometry: Geometry, targets: u32, mut visit: impl FnMut(Move)) {
+        let mills = self.mill_points(geometry) & targets;
+        let victims = if mills == 0 {
+            0
+        } else {
+            geometry.capturable(self.other)
+        };
+        let mut step = |from: u32, to: u32| {
+            let closes = mills >> to & 1 != 0
+                && geometry.completions(self.own & !(1 << from)) >> to & 1 != 0;
+            if closes && victims != 0 {
+                points(victims).for_each(|victim| visit(Move::new(from, to, victim)));
+            } else {
+                visit(Move::new(from, to, NOWHERE));
+            }
+        };
+        if self.own_hand > 0 {
+            points(targets).for_each(|to| step(NOWHERE, to));
+        }
+        if self.flies() {
+            for from in points(self.own) {
+                points(targets).for_each(|to| step(from, to));
+            }
+        } else if self.slides(geometry) {
+            for ends in each_edge(geometry.edges(self.own, targets)).map(|edge| EDGE_ENDS[edge]) {
+                step(
+                    (ends & self.own).trailing_zeros(),
+                    (ends & targets).trailing_zeros(),
+                );
+            }
+        }
+    }
+
+    /// Every legal move, for callers outside the search's inner loop.
+    #[cfg(test)]
+    pub fn moves(self, geometry: Geometry) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if self.pieces() >= 3 && self.flipped().pieces() >= 3 {
+            self.for_each_move(geometry, self.empty(), |mv| moves.push(mv));
+        }
+        moves
+    }
+
+    /// The number of moves to `targets`, none of which closes a mill.
+    #[inline(always)]
+    pub fn count_quiet_moves(self, geometry: Geometry, targets: u32) -> u32 {
+        let placements = if self.own_hand > 0 {
+            targets.count_ones()
+        } else {
+            0
+        };
+        if self.flies() {
+            3 * targets.count_ones()
+        } else if self.slides(geometry) {
+            placements + geometry.edges(self.own, targets).count_ones()
+        } else {
+            placements
+        }
+    }
+}

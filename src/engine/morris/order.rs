@@ -1,0 +1,98 @@
+//! Move order: what the position suggests, and what caused cut-offs elsewhere in the tree.
+
+use super::board::{Board, Move};
+use super::geometry::Geometry;
+
+const HISTORY_LIMIT: i32 = 8_192;
+const CAPTURE_BONUS: i32 = 60_000;
+const BLOCK_BONUS: i32 = 12_000;
+
+/// A move below its rank, so that the larger integer is the better move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i64);
+
+impl Ranked {
+    #[inline(always)]
+    pub fn mv(self) -> Move {
+        Move(self.0 as u16)
+    }
+}
+
+/// Moves the best of `moves` to the front and returns it. Most nodes need only the first few.
+#[inline(always)]
+pub fn pick_best(moves: &mut [Ranked]) -> Move {
+    let mut best = (moves[0], 0);
+    for (index, &ranked) in moves.iter().enumerate().skip(1) {
+        if ranked > best.0 {
+            best = (ranked, index);
+        }
+    }
+    moves.swap(0, best.1);
+    best.0.mv()
+}
+
+/// The source and destination of a move, as an index.
+#[inline(always)]
+fn step(mv: Move) -> usize {
+    usize::from(mv.0) & 1023
+}
+
+/// How often moves have caused a cut-off. Sides are told apart by the parity of the ply.
+pub struct History {
+    steps: [[i16; 1024]; 2],
+    /// By the destination of the move being answered.
+    replies: [[[i16; 1024]; 32]; 2],
+    victims: [[i16; 32]; 2],
+}
+
+impl History {
+    pub fn new() -> Box<History> {
+        Box::new(History {
+            steps: [[0; 1024]; 2],
+            replies: [[[0; 1024]; 32]; 2],
+            victims: [[0; 32]; 2],
+        })
+    }
+
+    #[inline(always)]
+    pub fn merit(&self, ply: usize, last: Move, mv: Move) -> i32 {
+        i32::from(self.steps[ply % 2][step(mv)])
+            + i32::from(self.replies[ply % 2][last.to() as usize][step(mv)])
+    }
+
+    /// Rewards `mv`, or with a negative `bonus` blames it.
+    #[inline(always)]
+    pub fn update(&mut self, ply: usize, last: Move, mv: Move, bonus: i32) {
+        let nudge = |value: &mut i16| {
+            *value += (bonus - i32::from(*value) * bonus.abs() / HISTORY_LIMIT) as i16;
+        };
+        if mv.is_capture() {
+            nudge(&mut self.victims[ply % 2][mv.capture() as usize]);
+        } else {
+            nudge(&mut self.steps[ply % 2][step(mv)]);
+            nudge(&mut self.replies[ply % 2][last.to() as usize][step(mv)]);
+        }
+    }
+
+    /// Appends the moves to `targets`, each with its rank.
+    #[inline(always)]
+    pub fn rank_moves(
+        &self,
+        (board, geometry): (Board, Geometry),
+        (ply, last): (usize, Move),
+        targets: u32,
+        list: &mut Vec<Ranked>,
+    ) {
+        let threats = board.flipped().mill_points(geometry);
+        board.for_each_move(geometry, targets, |mv| {
+            let rank = if mv.is_capture() {
+                let left = board.play(mv).mill_points(geometry).count_ones() as i32;
+                let learned = i32::from(self.victims[ply % 2][mv.capture() as usize]);
+                CAPTURE_BONUS - BLOCK_BONUS * left.min(2) + learned
+            } else {
+                BLOCK_BONUS * (threats >> mv.to() & 1) as i32 + self.merit(ply, last, mv)
+            };
+            list.push(Ranked(i64::from(rank) << 16 | i64::from(mv.0)));
+        });
+    }
+}
