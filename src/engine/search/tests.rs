@@ -123,7 +123,7 @@ fn budgets_stay_inside_the_clock() {
                 remaining: Some(ms(remaining)),
                 increment: ms(500),
             };
-            assert!(clock.budget(12).limit.unwrap() <= ms(turn.min(remaining / 2)));
+            assert!(clock.budget(12).limit.unwrap() <= ms(turn).min(ms(remaining) / 2));
         }
     }
     let only_turn = Clock::per_move(ms(1_000)).budget(12);
