@@ -39,10 +39,14 @@ impl Move {
         self.capture() != NOWHERE
     }
 
-    /// Whether the move restarts the count of quiet turns.
+    /// The count of turns without a placement or capture after this one.
     #[inline(always)]
-    pub fn is_irreversible(self) -> bool {
-        self.is_capture() || self.from() == NOWHERE
+    pub fn quiet_after(self, quiet: u32) -> u32 {
+        if self.is_capture() || self.from() == NOWHERE {
+            0
+        } else {
+            quiet + 1
+        }
     }
 
     pub fn of(turn: Turn) -> Move {
@@ -198,7 +202,6 @@ impl Board {
     }
 
     /// Every legal move, for callers outside the search's inner loop.
-    #[cfg(test)]
     pub fn moves(self, geometry: Geometry) -> Vec<Move> {
         let mut moves = Vec::new();
         if self.pieces() >= 3 && self.flipped().pieces() >= 3 {

@@ -36,6 +36,39 @@ pub fn set_of(points: impl Iterator<Item = Point>) -> u32 {
     points.fold(0, |set, point| set | 1 << point.index())
 }
 
+/// `set` under a symmetry: bits 0 and 1 count quarter turns, bit 2 mirrors first, and bit 3
+/// exchanges the inner and outer rings.
+#[inline(always)]
+pub fn image(symmetry: u32, set: u32) -> u32 {
+    static RING: [[u8; 256]; 8] = {
+        let mut images = [[0; 256]; 8];
+        let mut cell = 0;
+        while cell < 8 * 256 {
+            let (symmetry, ring) = (cell / 256, cell as u8);
+            let mirrored = if symmetry < 4 {
+                ring
+            } else {
+                ring.reverse_bits().rotate_left(1)
+            };
+            images[symmetry][cell % 256] = mirrored.rotate_left(2 * symmetry as u32);
+            cell += 1;
+        }
+        images
+    };
+    let ring = |shift: u32| u32::from(RING[symmetry as usize & 7][(set >> shift) as u8 as usize]);
+    let swap = (symmetry & 8) * 2;
+    ring(0) << swap | ring(8) << 8 | ring(16) << (16 - swap)
+}
+
+/// The symmetry that undoes this one: quarter turns undo each other, and the rest themselves.
+pub fn inverse(symmetry: u32) -> u32 {
+    if symmetry & 5 == 1 {
+        symmetry ^ 2
+    } else {
+        symmetry
+    }
+}
+
 /// A variant's board and moves, reduced to what bit operations need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
@@ -46,7 +79,6 @@ pub struct Geometry {
 
 impl Geometry {
     /// Nine Men's Morris, as a constant for the tablebase's inner loops.
-    #[cfg(test)]
     pub const NINE: Geometry = Geometry {
         spokes: MIDDLES,
         slides_while_placing: false,

@@ -4,12 +4,16 @@ mod bench;
 mod board;
 mod eval;
 mod geometry;
+mod oracle;
 mod order;
 mod perft;
 mod search;
+#[doc(hidden)]
+pub mod tablebase;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod traps;
 
 use std::sync::atomic::AtomicBool;
 
@@ -20,15 +24,34 @@ pub use perft::{perft, perft_until};
 
 use super::search::deepen;
 use super::search::table::Table;
-use super::{Engine, Event, Report, Request};
+use super::{Engine, Event, Report, Request, Score};
 use crate::rules::Game;
-use crate::rules::morris::{Morris, Turn};
+use crate::rules::morris::{Morris, Turn, Variant};
+use oracle::Oracle;
 use search::Search;
+use tablebase::{Tablebase, Value};
+use traps::Trapper;
 
 /// Plays every Morris variant.
 #[derive(Default)]
 pub struct MorrisEngine {
     table: Table,
+    tablebase: Option<Tablebase>,
+}
+
+impl MorrisEngine {
+    /// Plays from these tables from now on.
+    #[doc(hidden)]
+    pub fn set_tablebase(&mut self, tablebase: Option<Tablebase>) {
+        self.tablebase = tablebase;
+        self.table.clear();
+    }
+
+    /// The tables in use.
+    #[doc(hidden)]
+    pub fn tablebase(&self) -> Option<&Tablebase> {
+        self.tablebase.as_ref()
+    }
 }
 
 impl Engine for MorrisEngine {
@@ -45,14 +68,68 @@ impl Engine for MorrisEngine {
             return None;
         }
         self.table.prepare(request.hash_bytes);
+        let full_strength = request.strength >= Request::<Turn>::default().strength;
+        let tablebase = self.tablebase.as_ref();
+        let tablebase =
+            tablebase.filter(|_| full_strength && game.rules().variant() == Variant::Nine);
+        let oracle = tablebase.map(|tablebase| Oracle {
+            tablebase,
+            memory: &self.table,
+        });
         let threads = 0..request.threads.max(1);
-        let mut searchers: Vec<Search> = threads.map(|_| Search::new(game, &self.table)).collect();
+        let mut searchers: Vec<_> = threads
+            .map(|_| Search::new(game, &self.table, oracle))
+            .collect();
         let mut turns = searchers[0].root_turns();
         turns.retain(|turn| !request.excluded.contains(turn));
+
+        if let Some(oracle) = oracle.filter(|_| request.lines <= 1)
+            && let Some(best) = keep_best(oracle.tablebase, game, &mut turns)
+            && best == Value::DRAW
+        {
+            // The trapper's scores are chances; the value that it reports is the table's.
+            let drawn = |report| Report {
+                score: Score::Estimate(0),
+                ..report
+            };
+            let mut observer = |event| match event {
+                Event::Line(report) => observer(Event::Line(drawn(report))),
+                other => observer(other),
+            };
+            let trappers = &mut [Trapper::new(game, oracle)];
+            return deepen(trappers, &turns, request, stop, &mut observer).map(drawn);
+        }
         deepen(&mut searchers, &turns, request, stop, observer)
     }
 
     fn clear(&mut self) {
         self.table.clear();
     }
+}
+
+/// If the tables hold the position, puts the best turns first, so that even a search with no time
+/// plays one, and returns the value that they leave. In a drawn position it drops the rest.
+fn keep_best(tablebase: &Tablebase, game: &Morris, turns: &mut Vec<Turn>) -> Option<Value> {
+    let own = tablebase.probe(game.position())?;
+    let after = |turn: Turn| {
+        let next = game.position().play(turn).ok()?;
+        if next.outcome().is_some() {
+            Some(Value::LOST)
+        } else {
+            tablebase.probe(&next)
+        }
+    };
+    let mut valued: Vec<_> = turns.iter().map(|&turn| (turn, after(turn))).collect();
+    // A turn into a sector that has no table ranks just below a draw.
+    let appeal = |value: Option<Value>| value.map_or(255, |value| 2 * u32::from(value.appeal()));
+    valued.sort_by_key(|&(_, value)| std::cmp::Reverse(appeal(value)));
+    let best = valued
+        .first()?
+        .1
+        .filter(|&best| best != Value::DRAW || own == Value::DRAW);
+    if best == Some(Value::DRAW) {
+        valued.retain(|&(_, value)| value == best);
+    }
+    *turns = valued.into_iter().map(|(turn, _)| turn).collect();
+    best
 }

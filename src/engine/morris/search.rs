@@ -5,7 +5,9 @@
 use super::board::{Board, Move};
 use super::eval::evaluate;
 use super::geometry::Geometry;
+use super::oracle::Oracle;
 use super::order::{History, Ranked, pick_best};
+use super::tablebase::Value;
 use super::trail::Trail;
 use crate::engine::search::score::{INFINITE, PROVEN, WIN, loss_in, win_in};
 use crate::engine::search::table::{Bound, Entry, Table};
@@ -20,6 +22,11 @@ const STANDING_MARGIN: i32 = 70;
 const PRUNING_DEPTH: i32 = 4;
 /// The captures tried beyond the horizon: the rest mostly take a worse piece with the same mill.
 const HORIZON_CAPTURES: usize = 2;
+
+/// Reading a table costs as much as a search of about this depth.
+const PROBING_DEPTH: i32 = 3;
+/// A table's win that the draw rules may spoil: above every evaluation, but no proof.
+const DOUBTFUL_WIN: i32 = 2_900;
 
 /// A position in the tree, with how it was reached.
 #[derive(Clone, Copy)]
@@ -37,11 +44,7 @@ impl Node {
         Node {
             board: self.board.play(mv),
             ply: self.ply + 1,
-            quiet: if mv.is_irreversible() {
-                0
-            } else {
-                self.quiet + 1
-            },
+            quiet: mv.quiet_after(self.quiet),
             last: mv,
         }
     }
@@ -52,6 +55,7 @@ pub struct Search<'a> {
     geometry: Geometry,
     root: Node,
     table: &'a Table,
+    oracle: Option<Oracle<'a>>,
     /// Keeps apart table entries made under other rules or repetitions.
     salt: u64,
     trail: Trail,
@@ -65,7 +69,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(game: &Morris, table: &'a Table) -> Search<'a> {
+    pub fn new(game: &Morris, table: &'a Table, oracle: Option<Oracle<'a>>) -> Search<'a> {
         let variant = game.rules().variant();
         let trail = Trail::of(game);
         let board = Board::of(game.position());
@@ -78,7 +82,8 @@ impl<'a> Search<'a> {
                 last: Move::NONE,
             },
             table,
-            salt: trail.digest() ^ variant as u64,
+            oracle,
+            salt: trail.digest ^ variant as u64,
             trail,
             history: History::new(),
             moves: Vec::with_capacity(4_096),
@@ -139,6 +144,13 @@ impl<'a> Search<'a> {
         meter.visit(ply);
         self.lines[ply].clear();
         let key = board.key();
+        if let Some(oracle) = self.oracle
+            && (depth >= PROBING_DEPTH || ply == 1)
+            && oracle.tablebase.covers(board)
+            && let Some(score) = self.solved(oracle, meter, node)
+        {
+            return score;
+        }
         if let Some(score) = self.result(node, key) {
             return score;
         }
@@ -202,6 +214,28 @@ impl<'a> Search<'a> {
         }
         let takes_third = board.flipped().pieces() == 3 && board.other != 0;
         (takes_third && board.mill_points(self.geometry) != 0).then(|| win_in(ply + 1))
+    }
+
+    /// The score of a node that a table holds.
+    fn solved(&self, oracle: Oracle, meter: &mut Meter, node: &Node) -> Option<i32> {
+        let value = oracle.value(node.board, meter)?;
+        if value != Value::LOST && self.trail.ends_game(node.board.key(), node.quiet) {
+            return Some(0);
+        }
+        let Some(plies) = value.plies() else {
+            // Of two draws, the better position gives the opponent more chances to go wrong.
+            return Some(if node.ply == 1 {
+                0
+            } else {
+                evaluate(node.board, self.geometry) / 8
+            });
+        };
+        let end = node.ply + plies as usize;
+        let size = match self.trail.allows(node.quiet, plies) {
+            true => win_in(end),
+            false => DOUBTFUL_WIN - end as i32,
+        };
+        Some(if value.is_win() { size } else { -size })
     }
 
     /// A proof holds at any depth, but only if the draw limit leaves room for it here too.

@@ -12,7 +12,10 @@ pub struct Trail {
     keys: Vec<u64>,
     filter: Box<[u32; FILTER]>,
     /// The number of quiet turns that draws.
-    pub limit: u32,
+    limit: u32,
+    /// A digest of the positions that would draw if they occurred once more; 0 if there are none.
+    /// Proofs found before it changed may lead through them, so it salts the hash table's keys.
+    pub digest: u64,
 }
 
 impl Trail {
@@ -26,10 +29,15 @@ impl Trail {
             keys: Vec::new(),
             filter: Box::new([0; FILTER]),
             limit,
+            digest: 0,
         };
         for position in &game.positions()[game.positions().len() - 1 - game.quiet_plies()..] {
             trail.push(Board::of(position).key());
         }
+        let mut keys = trail.keys.clone();
+        keys.sort_unstable();
+        let twice = keys.windows(2).filter(|pair| pair[0] == pair[1]);
+        trail.digest = twice.fold(0, |digest, pair| digest ^ pair[0].rotate_left(17));
         trail
     }
 
@@ -72,12 +80,14 @@ impl Trail {
         quiet.saturating_add(plies) <= self.limit
     }
 
-    /// A digest of the positions that would draw if they occurred once more. Proofs found before
-    /// it changed may lead through them, so it is mixed into the hash table's keys.
-    pub fn digest(&self) -> u64 {
-        let mut keys = self.keys.clone();
-        keys.sort_unstable();
-        let twice = keys.windows(2).filter(|pair| pair[0] == pair[1]);
-        twice.fold(0, |digest, pair| digest ^ pair[0].rotate_left(17))
+    /// Whether the rules draw the game at a node, as opposed to the search taking it for a draw.
+    pub fn ends_game(&self, key: u64, quiet: u32) -> bool {
+        quiet >= self.limit || self.earlier(quiet).filter(|&seen| seen == key).count() >= 2
+    }
+
+    /// Whether a table's win or loss in `plies` is sure to survive the draw rules. Its line never
+    /// repeats a position, but may meet one that the game has seen twice.
+    pub fn allows(&self, quiet: u32, plies: u32) -> bool {
+        self.has_room(quiet, plies) && (quiet == 0 || plies <= 1 || self.digest == 0)
     }
 }

@@ -68,8 +68,9 @@ impl<'a> Meter<'a> {
         self.deepest
     }
 
+    /// Looks at the clock now, after a node that may have been slow.
     #[cold]
-    fn poll(&mut self) {
+    pub fn poll(&mut self) {
         let signals = self.signals;
         let fresh = self.nodes - self.published;
         let total = signals.nodes.fetch_add(fresh, Relaxed) + fresh;

@@ -1,0 +1,317 @@
+//! One sector on disk. `docs/morris-tablebases.md` gives the format.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::{Compress, Compression, Crc, Decompress, FlushCompress, FlushDecompress, Status};
+use memmap2::MmapMut;
+
+use super::index::Sector;
+use super::machine::zeroed;
+use super::workers::share;
+
+const MAGIC: &[u8; 8] = b"FMILLTB\n";
+const VERSION: u32 = 1;
+const RULES: &str = "board=nine take=one take-from-mill=if-all fly=3 blocked=loss draw-limit=none";
+const HEADER: usize = 128;
+const RULES_FIELD: std::ops::Range<usize> = 40..124;
+/// The values in a block, the unit that is compressed, checked and cached.
+pub const BLOCK: usize = 4_096;
+/// The blocks that one thread compresses at a time.
+const BATCH: usize = 256;
+
+/// A file that cannot be used, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+pub struct TableError {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub fault: Fault,
+}
+
+/// What is wrong with a file.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    /// It is not there.
+    #[error("missing")]
+    Missing,
+    /// It is not as it was written.
+    #[error("damaged ({0})")]
+    Damaged(&'static str),
+    /// It is sound, but not the table that its name promises.
+    #[error("{0}")]
+    Mismatched(String),
+    /// The system refused.
+    #[error("{0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Fault {
+        match error.kind() {
+            io::ErrorKind::NotFound => Fault::Missing,
+            io::ErrorKind::UnexpectedEof => Fault::Damaged("cut short"),
+            _ => Fault::Io(error),
+        }
+    }
+}
+
+impl Fault {
+    pub(super) fn at(self, path: &Path) -> TableError {
+        TableError {
+            path: path.to_owned(),
+            fault: self,
+        }
+    }
+}
+
+pub fn path_of(folder: &Path, sector: Sector) -> PathBuf {
+    folder.join(format!("nine-{sector}.fmtb"))
+}
+
+fn crc(parts: &[&[u8]]) -> u32 {
+    let mut crc = Crc::new();
+    parts.iter().for_each(|part| crc.update(part));
+    crc.sum()
+}
+
+/// Covers the block's place too, so that sound data in the wrong place is caught.
+fn block_crc(sector: Sector, block: usize, packed: &[u8]) -> u32 {
+    crc(&[
+        &[sector.mover as u8, sector.opponent as u8],
+        &(block as u32).to_le_bytes(),
+        packed,
+    ])
+}
+
+fn header(sector: Sector, length: u64) -> [u8; HEADER] {
+    let mut header = [0; HEADER];
+    header[..8].copy_from_slice(MAGIC);
+    header[8..12].copy_from_slice(&VERSION.to_le_bytes());
+    header[12..16].copy_from_slice(&sector.mover.to_le_bytes());
+    header[16..20].copy_from_slice(&sector.opponent.to_le_bytes());
+    header[20..24].copy_from_slice(&(BLOCK as u32).to_le_bytes());
+    header[24..32].copy_from_slice(&(sector.slots() as u64).to_le_bytes());
+    header[32..40].copy_from_slice(&length.to_le_bytes());
+    header[RULES_FIELD][..RULES.len()].copy_from_slice(RULES.as_bytes());
+    let sum = crc(&[&header[..HEADER - 4]]);
+    header[HEADER - 4..].copy_from_slice(&sum.to_le_bytes());
+    header
+}
+
+fn number_at(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+}
+
+fn check_header(found: &[u8; HEADER], sector: Sector, length: u64) -> Result<(), Fault> {
+    let expected = header(sector, length);
+    let mismatch = |text: String| Err(Fault::Mismatched(text));
+    if found[..8] != *MAGIC {
+        Err(Fault::Damaged("not a fivemill table"))
+    } else if crc(&[&found[..HEADER - 4]]) != number_at(found, HEADER - 4) {
+        Err(Fault::Damaged("wrong checksum in the header"))
+    } else if number_at(found, 8) != VERSION {
+        mismatch(format!(
+            "has format {}, and this program reads {VERSION}",
+            number_at(found, 8)
+        ))
+    } else if found[RULES_FIELD] != expected[RULES_FIELD] {
+        let rules = String::from_utf8_lossy(&found[RULES_FIELD]);
+        mismatch(format!(
+            "was solved under other rules, {:?}",
+            rules.trim_end_matches('\0')
+        ))
+    } else if found[12..32] != expected[12..32] {
+        mismatch(format!(
+            "holds {}v{}, not {sector}",
+            number_at(found, 12),
+            number_at(found, 16)
+        ))
+    } else if *found != expected {
+        Err(Fault::Damaged("wrong length"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Where the compressed blocks begin: after a directory of two numbers a block.
+fn data_start(sector: Sector) -> u64 {
+    (HEADER + 8 * sector.slots().div_ceil(BLOCK)) as u64
+}
+
+/// Writes a sector. The file gets its name only once it is whole, so a kill leaves no half table.
+pub fn write(
+    folder: &Path,
+    sector: Sector,
+    values: &[u8],
+    threads: usize,
+) -> Result<(), TableError> {
+    let path = path_of(folder, sector);
+    let draft = path.with_extension("part");
+    let written = write_draft(&draft, sector, values, threads);
+    written
+        .and_then(|()| fs::rename(&draft, &path))
+        .map_err(|error| {
+            let _ = fs::remove_file(&draft);
+            Fault::Io(error).at(&path)
+        })
+}
+
+fn write_draft(path: &Path, sector: Sector, values: &[u8], threads: usize) -> io::Result<()> {
+    let mut file = BufWriter::with_capacity(1 << 20, File::create(path)?);
+    file.seek(SeekFrom::Start(data_start(sector)))?;
+    let mut packers: Vec<_> = (0..threads)
+        .map(|_| Compress::new(Compression::new(2), false))
+        .collect();
+    let (mut directory, mut end) = (Vec::new(), 0_u32);
+    for stretch in values.chunks(BLOCK * BATCH * threads * 8) {
+        let mut blocks = vec![Vec::new(); stretch.len().div_ceil(BLOCK)];
+        let jobs = stretch.chunks(BLOCK * BATCH).zip(blocks.chunks_mut(BATCH));
+        share(jobs, &mut packers, |packer, (values, blocks)| {
+            values
+                .chunks(BLOCK)
+                .zip(blocks)
+                .try_for_each(|(block, out)| pack(packer, block, out))
+        })?;
+        for packed in blocks {
+            end += packed.len() as u32;
+            let sum = block_crc(sector, directory.len() / 8, &packed);
+            directory.extend(end.to_le_bytes().into_iter().chain(sum.to_le_bytes()));
+            file.write_all(&packed)?;
+        }
+    }
+    file.rewind()?;
+    file.write_all(&header(sector, data_start(sector) + u64::from(end)))?;
+    file.write_all(&directory)?;
+    file.into_inner()?.sync_all()
+}
+
+fn pack(packer: &mut Compress, block: &[u8], packed: &mut Vec<u8>) -> io::Result<()> {
+    packer.reset();
+    packed.reserve(2 * BLOCK);
+    match packer.compress_vec(block, packed, FlushCompress::Finish)? {
+        Status::StreamEnd => Ok(()),
+        _ => Err(io::Error::other("a block grew when compressed")),
+    }
+}
+
+/// An open sector whose header and length are sound. Each block is checked as it is read.
+pub struct Reader {
+    path: PathBuf,
+    file: File,
+    sector: Sector,
+    length: u64,
+    unpacker: Decompress,
+    packed: Vec<u8>,
+}
+
+impl Reader {
+    pub fn open(folder: &Path, sector: Sector) -> Result<Reader, TableError> {
+        let path = path_of(folder, sector);
+        let open = || {
+            let (mut file, mut found) = (File::open(&path)?, [0; HEADER]);
+            file.read_exact(&mut found)?;
+            let length = file.metadata()?.len();
+            check_header(&found, sector, length).map(|()| (file, length))
+        };
+        let (file, length) = open().map_err(|fault| fault.at(&path))?;
+        let unpacker = Decompress::new(false);
+        Ok(Reader {
+            path,
+            file,
+            sector,
+            length,
+            unpacker,
+            packed: Vec::new(),
+        })
+    }
+
+    /// The size of the file.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Checks every block's checksum.
+    pub fn check(&mut self) -> Result<(), TableError> {
+        let blocks = self.sector.slots().div_ceil(BLOCK);
+        let mut batches = (0..blocks).step_by(BATCH);
+        let checked =
+            batches.try_for_each(|first| self.load(first, BATCH.min(blocks - first)).map(drop));
+        checked.map_err(|fault| fault.at(&self.path))
+    }
+
+    /// Fills `values` from slot `start` on.
+    pub fn read(&mut self, start: usize, values: &mut [u8]) -> Result<(), TableError> {
+        self.unpack(start, values)
+            .map_err(|fault| fault.at(&self.path))
+    }
+
+    fn unpack(&mut self, start: usize, mut values: &mut [u8]) -> Result<(), Fault> {
+        let first = start / BLOCK;
+        let ends = self.load(first, (start + values.len()).div_ceil(BLOCK) - first)?;
+        let (mut block, mut skip) = ([0; BLOCK], start % BLOCK);
+        for (index, span) in ends.windows(2).enumerate() {
+            self.unpacker.reset(false);
+            let packed = &self.packed[span[0]..span[1]];
+            let status = self
+                .unpacker
+                .decompress(packed, &mut block, FlushDecompress::Finish);
+            let size = BLOCK.min(self.sector.slots() - (first + index) * BLOCK);
+            if !matches!(status, Ok(Status::StreamEnd)) || self.unpacker.total_out() != size as u64
+            {
+                return Err(Fault::Damaged("a block does not unpack"));
+            }
+            let (part, rest) = values.split_at_mut(values.len().min(size - skip));
+            part.copy_from_slice(&block[skip..skip + part.len()]);
+            (values, skip) = (rest, 0);
+        }
+        Ok(())
+    }
+
+    /// Reads and checks `count` compressed blocks, and returns their bounds in `self.packed`.
+    fn load(&mut self, first: usize, count: usize) -> Result<Vec<usize>, Fault> {
+        // The entry before the first block says where that block starts.
+        let mut entries = vec![0; 8 * (count + 1)];
+        self.file
+            .seek(SeekFrom::Start((HEADER + 8 * first - 8) as u64))?;
+        self.file.read_exact(&mut entries)?;
+        let start = if first == 0 {
+            0
+        } else {
+            number_at(&entries, 0)
+        };
+        let mut bounds = vec![0];
+        for entry in 1..=count {
+            let end = number_at(&entries, 8 * entry).wrapping_sub(start) as usize;
+            if end.wrapping_sub(bounds[entry - 1]) > 2 * BLOCK {
+                return Err(Fault::Damaged("a block lies out of place"));
+            }
+            bounds.push(end);
+        }
+        self.packed.resize(bounds[count], 0);
+        self.file
+            .seek(SeekFrom::Start(data_start(self.sector) + u64::from(start)))?;
+        self.file.read_exact(&mut self.packed)?;
+        for (index, span) in bounds.windows(2).enumerate() {
+            let sum = block_crc(self.sector, first + index, &self.packed[span[0]..span[1]]);
+            if sum != number_at(&entries, 8 * index + 12) {
+                return Err(Fault::Damaged("wrong checksum in a block"));
+            }
+        }
+        Ok(bounds)
+    }
+}
+
+/// Every value of a sector.
+pub fn read_whole(folder: &Path, sector: Sector, threads: usize) -> Result<MmapMut, TableError> {
+    let readers = (0..threads).map(|_| Reader::open(folder, sector));
+    let mut readers = readers.collect::<Result<Vec<_>, _>>()?;
+    let mut values = zeroed(sector.slots(), folder)?;
+    let jobs = values.chunks_mut(BLOCK * BATCH).enumerate();
+    share(jobs, &mut readers, |reader, (batch, part)| {
+        reader.read(batch * BLOCK * BATCH, part)
+    })?;
+    Ok(values)
+}

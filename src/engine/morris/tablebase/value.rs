@@ -1,0 +1,72 @@
+//! The solved value of a position.
+
+use std::fmt;
+
+/// A value for the side to move, as it is stored: 0 for a draw, else 1 more than the plies to the
+/// end. Wins take an odd number of plies and losses an even one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value(pub(crate) u8);
+
+impl Value {
+    /// Neither side can force a win.
+    pub const DRAW: Value = Value(0);
+    /// The side to move has already lost.
+    pub const LOST: Value = Value(1);
+
+    /// The plies to the end, the winner hurrying and the loser delaying; `None` for a draw.
+    pub fn plies(self) -> Option<u32> {
+        u32::from(self.0).checked_sub(1)
+    }
+
+    /// Whether the side to move wins.
+    pub fn is_win(self) -> bool {
+        self.0 != 0 && self.0.is_multiple_of(2)
+    }
+
+    /// Whether the side to move loses.
+    pub fn is_loss(self) -> bool {
+        !self.0.is_multiple_of(2)
+    }
+
+    /// The value of a turn that leaves the opponent with this one.
+    pub fn before(self) -> Value {
+        Value(self.0.saturating_add(u8::from(self.0 != 0)))
+    }
+
+    /// How much the opponent likes to leave this: quick losses most, quick wins least. Never 0.
+    #[inline(always)]
+    pub(crate) const fn appeal(self) -> u8 {
+        match self.0 {
+            0 => 128,
+            code if code % 2 == 1 => 255 - code / 2,
+            code => code / 2,
+        }
+    }
+
+    /// Undoes [`Value::appeal`].
+    #[inline(always)]
+    pub(super) const fn with_appeal(appeal: u8) -> Value {
+        Value(match appeal {
+            128 => 0,
+            129.. => (255 - appeal) * 2 + 1,
+            _ => appeal * 2,
+        })
+    }
+
+    /// `win`, `loss` or `draw`.
+    pub(super) fn result(self) -> &'static str {
+        match self {
+            Value::DRAW => "draw",
+            _ if self.is_win() => "win",
+            _ => "loss",
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.result())?;
+        self.plies()
+            .map_or(Ok(()), |plies| write!(f, " in {plies}"))
+    }
+}
