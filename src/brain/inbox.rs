@@ -1,0 +1,208 @@
+//! The queue between the thread that reads input and the thread that thinks.
+//!
+//! Commands are carried out strictly in order. The reader's only other power is to cut the
+//! current task short, when something that waits in the queue asks for that.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// The reader waits while this many commands are queued, which bounds memory.
+const CAPACITY: usize = 64;
+/// Input that ends this soon after a command is a script, not a manager going away.
+const SCRIPT_GAP: Duration = Duration::from_millis(200);
+const CLOSING_POLL: Duration = Duration::from_millis(5);
+
+/// What a waiting command means to a search in progress.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Urge {
+    /// Nothing.
+    Wait,
+    /// Nothing, and what follows it may still concern the current search.
+    Setting,
+    /// Move now, unless it follows other commands and so sets up a later search.
+    OutOfTime,
+    /// Move now, in every search that was asked for before.
+    Stop,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Closing {
+    End,
+    EndOfInput,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Task {
+    /// A search that only its clock ends.
+    Timed,
+    /// Work of a fixed size, which a script expects to be reproducible.
+    Fixed,
+    /// Thinking that nobody waits for.
+    Ponder,
+}
+
+struct State<T> {
+    queue: VecDeque<(Urge, Instant, T)>,
+    /// When the command being carried out arrived.
+    arrived: Instant,
+    /// The latest task, and when it began.
+    task: (Task, Instant),
+    closing: Option<(Closing, Instant)>,
+}
+
+impl<T> State<T> {
+    fn must_stop(&self, now: Instant) -> bool {
+        let urges = || self.queue.iter().map(|&(urge, ..)| urge);
+        if self.task.0 == Task::Ponder {
+            return !self.queue.is_empty() || self.closing.is_some();
+        }
+        urges().any(|urge| urge == Urge::Stop)
+            || urges().find(|&urge| urge != Urge::Setting) == Some(Urge::OutOfTime)
+            || self.last_moment().is_some_and(|moment| now >= moment)
+    }
+
+    /// How long the task may go on once no more input will come. A script wants real answers,
+    /// but an engine must not outlive its manager.
+    fn last_moment(&self) -> Option<Instant> {
+        let (closing, closed) = self.closing?;
+        let (task, began) = self.task;
+        let scripted = task == Task::Fixed && closed - self.arrived < SCRIPT_GAP;
+        match (closing, scripted) {
+            (Closing::End, false) => Some(closed),
+            (Closing::End, true) => Some(closed + Duration::from_secs(2)),
+            (Closing::EndOfInput, false) => Some(closed.max(began) + Duration::from_secs(1)),
+            (Closing::EndOfInput, true) => None,
+        }
+    }
+}
+
+pub(super) struct Inbox<T> {
+    state: Mutex<State<T>>,
+    changed: Condvar,
+    stop: AtomicBool,
+}
+
+impl<T> Inbox<T> {
+    pub fn new() -> Arc<Self> {
+        let now = Instant::now();
+        let state = State {
+            queue: VecDeque::new(),
+            arrived: now,
+            task: (Task::Timed, now),
+            closing: None,
+        };
+        Arc::new(Inbox {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            stop: AtomicBool::new(false),
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State<T>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_while(&self, condition: impl FnMut(&mut State<T>) -> bool) -> MutexGuard<'_, State<T>> {
+        let waited = self.changed.wait_while(self.lock(), condition);
+        waited.unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn announce(&self, state: &State<T>) {
+        self.stop.fetch_or(state.must_stop(Instant::now()), Relaxed);
+        self.changed.notify_all();
+    }
+
+    pub fn push(&self, urge: Urge, item: T) {
+        let mut state = self.wait_while(|state| state.queue.len() >= CAPACITY);
+        state.queue.push_back((urge, Instant::now(), item));
+        self.announce(&state);
+    }
+
+    /// Ends the input. The calling thread then keeps the deadlines of the remaining tasks, until
+    /// the thinking thread ends the process.
+    pub fn close(&self, closing: Closing) -> ! {
+        self.lock().closing = Some((closing, Instant::now()));
+        loop {
+            self.announce(&self.lock());
+            thread::sleep(CLOSING_POLL);
+        }
+    }
+
+    /// Waits for the next command; `None` when there will be no more.
+    pub fn pop(&self) -> Option<T> {
+        let mut state = self.wait_while(|state| Self::is_quiet(state));
+        let (_, arrived, item) = state.queue.pop_front()?;
+        state.arrived = arrived;
+        self.changed.notify_all();
+        Some(item)
+    }
+
+    /// Whether nothing arrives within `time`.
+    pub fn stays_quiet(&self, time: Duration) -> bool {
+        let waited = self
+            .changed
+            .wait_timeout_while(self.lock(), time, |state| Self::is_quiet(state));
+        Self::is_quiet(&waited.unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    fn is_quiet(state: &State<T>) -> bool {
+        state.queue.is_empty() && state.closing.is_none()
+    }
+
+    /// Starts a task, and gives the flag that tells it to stop.
+    pub fn begin(&self, task: Task) -> &AtomicBool {
+        let mut state = self.lock();
+        state.task = (task, Instant::now());
+        self.stop.store(state.must_stop(Instant::now()), Relaxed);
+        &self.stop
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stops(task: Task, waiting: &[Urge]) -> bool {
+        let inbox = Inbox::new();
+        let stop = inbox.begin(task);
+        waiting.iter().for_each(|&urge| inbox.push(urge, ()));
+        stop.load(Relaxed)
+    }
+
+    #[test]
+    fn only_commands_meant_for_a_task_stop_it() {
+        assert!(!stops(Task::Timed, &[Urge::Setting, Urge::Wait]));
+        assert!(stops(Task::Timed, &[Urge::Wait, Urge::Stop]));
+        assert!(stops(Task::Fixed, &[Urge::Setting, Urge::OutOfTime]));
+        assert!(!stops(Task::Fixed, &[Urge::Wait, Urge::OutOfTime]));
+        assert!(!stops(Task::Ponder, &[]));
+        assert!(stops(Task::Ponder, &[Urge::Setting]));
+    }
+
+    #[test]
+    fn only_a_script_s_fixed_work_outlasts_the_input() {
+        let start = Instant::now();
+        let ends_after = |task, closing, gap_ms| {
+            let closed = start + Duration::from_millis(gap_ms);
+            let closing = Some((closing, closed));
+            let state = State::<()> {
+                queue: VecDeque::new(),
+                arrived: start,
+                task: (task, start),
+                closing,
+            };
+            state
+                .last_moment()
+                .map(|moment| (moment - closed).as_secs())
+        };
+        assert_eq!(ends_after(Task::Fixed, Closing::EndOfInput, 1), None);
+        assert_eq!(ends_after(Task::Fixed, Closing::EndOfInput, 500), Some(1));
+        assert_eq!(ends_after(Task::Timed, Closing::EndOfInput, 1), Some(1));
+        assert_eq!(ends_after(Task::Fixed, Closing::End, 1), Some(2));
+        assert_eq!(ends_after(Task::Fixed, Closing::End, 500), Some(0));
+        assert_eq!(ends_after(Task::Timed, Closing::End, 1), Some(0));
+    }
+}

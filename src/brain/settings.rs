@@ -1,0 +1,224 @@
+//! What `INFO` has set, and the search limits that follow from it.
+
+use crate::engine::{Clock, Request};
+use crate::protocol::{Info, InfoKey};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+const MB: u64 = 1 << 20;
+/// The limit for a move when the manager gives no time at all.
+const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// Managers send this much `time_left`, or more, when there is no match clock.
+const UNLIMITED_MS: i64 = i32::MAX as i64;
+/// Everything in the process but the hash table and the search threads.
+const BASE_MEMORY: u64 = 14 * MB;
+const THREAD_MEMORY: u64 = 2 * MB;
+const MAX_THREADS: u64 = 256;
+const MIN_HASH: u64 = 64 << 10;
+/// The largest `hash_size`, as a power of two of KB.
+pub(super) const MAX_HASH_LOG2: u32 = 25;
+
+#[derive(Debug, Default)]
+pub(super) struct Settings {
+    values: HashMap<InfoKey, i64>,
+    /// The match clock: the manager's last word, less what we have used since.
+    left_ms: Option<i64>,
+    /// Whether `left_ms` came from the manager after our last move.
+    left_is_fresh: bool,
+}
+
+fn millis(value: i64) -> Duration {
+    Duration::from_millis(value.try_into().unwrap_or(0))
+}
+
+impl Settings {
+    pub fn apply(&mut self, info: &Info) {
+        let &Info::Number(key, value) = info else {
+            return;
+        };
+        let previous = self.values.insert(key, value);
+        match key {
+            InfoKey::TimeLeft => (self.left_ms, self.left_is_fresh) = (Some(value), true),
+            InfoKey::TimeoutMatch if previous != Some(value) => self.new_game(),
+            _ => {}
+        }
+    }
+
+    fn get(&self, key: InfoKey) -> Option<i64> {
+        self.values.get(&key).copied()
+    }
+
+    /// A setting for which zero and less mean "not set".
+    pub fn positive(&self, key: InfoKey) -> Option<u64> {
+        self.get(key)
+            .filter(|&value| value > 0)
+            .map(i64::unsigned_abs)
+    }
+
+    /// Refills the match clock. Yixin-Board sends `time_left` just before `START`; that stands.
+    pub fn new_game(&mut self) {
+        self.left_ms = self.left_ms.filter(|_| self.left_is_fresh);
+    }
+
+    /// Keeps the match clock for managers that do not send `time_left` before every move.
+    pub fn charge(&mut self, spent: Duration) {
+        let spent = i64::try_from(spent.as_millis() + 1).unwrap_or(i64::MAX);
+        let gain = self.get(InfoKey::TimeIncrement).unwrap_or(0).max(0);
+        let running = self.remaining_ms().filter(|_| !self.match_is_unlimited());
+        self.left_ms = running.map(|left| left.saturating_sub(spent).saturating_add(gain));
+        self.left_is_fresh = false;
+    }
+
+    fn match_is_unlimited(&self) -> bool {
+        self.get(InfoKey::TimeoutMatch)
+            .is_some_and(|limit| limit <= 0)
+    }
+
+    fn remaining_ms(&self) -> Option<i64> {
+        let left = match self.left_ms {
+            // Echoes `timeout_match 0`, rather than telling of a spent clock.
+            Some(0) if self.match_is_unlimited() => None,
+            Some(left) => Some(left),
+            None => self.get(InfoKey::TimeoutMatch).filter(|&limit| limit > 0),
+        };
+        left.filter(|&left| left < UNLIMITED_MS)
+    }
+
+    fn clock(&self) -> Clock {
+        let remaining = self.remaining_ms().map(millis);
+        let turn = self.get(InfoKey::TimeoutTurn).map(millis);
+        Clock {
+            turn: turn.or(remaining.is_none().then_some(DEFAULT_TURN)),
+            remaining,
+            increment: millis(self.get(InfoKey::TimeIncrement).unwrap_or(0)),
+        }
+    }
+
+    /// A small table is quicker to fault in and kinder to the cache; slow games fill a large one.
+    fn default_hash(&self) -> u64 {
+        let turn = self.positive(InfoKey::TimeoutTurn);
+        let share = self.positive(InfoKey::TimeoutMatch).map(|limit| limit / 20);
+        match turn.into_iter().chain(share).min() {
+            Some(2_000..) => 256 * MB,
+            _ => 64 * MB,
+        }
+    }
+
+    /// The threads and hash bytes that were asked for, cut down to fit `max_memory`.
+    fn resources(&self) -> (u64, u64) {
+        let limit = self.positive(InfoKey::MaxMemory).unwrap_or(u64::MAX);
+        let room = limit.saturating_sub(BASE_MEMORY);
+        let most_threads = (room / 2 / THREAD_MEMORY).clamp(1, MAX_THREADS);
+        let threads = self
+            .positive(InfoKey::ThreadNum)
+            .unwrap_or(1)
+            .min(most_threads);
+        let asked = self.positive(InfoKey::HashSize);
+        let hash = asked.map_or(self.default_hash(), |kb| kb.min(1 << MAX_HASH_LOG2) << 10);
+        let room = room.saturating_sub(threads * THREAD_MEMORY);
+        (threads, hash.min(room).max(MIN_HASH))
+    }
+
+    /// Whether a search ends at a set size, and so should be reproducible.
+    pub fn limits_size(&self) -> bool {
+        self.positive(InfoKey::MaxDepth)
+            .or(self.positive(InfoKey::MaxNode))
+            .is_some()
+    }
+
+    pub fn request<M>(&self) -> Request<M> {
+        let (threads, hash) = self.resources();
+        let depth = self.positive(InfoKey::MaxDepth);
+        let full = Request::<M>::default();
+        let level = |level: i64| level.clamp(1, full.strength.into()) as u8;
+        Request {
+            clock: self.clock(),
+            depth: depth.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            nodes: self.positive(InfoKey::MaxNode),
+            threads: threads as usize,
+            hash_bytes: hash.try_into().unwrap_or(usize::MAX / 4),
+            strength: self.get(InfoKey::Strength).map_or(full.strength, level),
+            seed: if self.limits_size() {
+                0
+            } else {
+                RandomState::new().hash_one(0)
+            },
+            ..full
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use InfoKey::*;
+
+    fn settings(infos: &[(InfoKey, i64)]) -> Settings {
+        let mut settings = Settings::default();
+        for &(key, value) in infos {
+            settings.apply(&Info::Number(key, value));
+        }
+        settings
+    }
+
+    fn times(settings: &Settings) -> [Option<u128>; 2] {
+        let clock = settings.clock();
+        [clock.turn, clock.remaining].map(|time| time.map(|time| time.as_millis()))
+    }
+
+    #[test]
+    fn special_clock_values() {
+        let with_left = |left| {
+            times(&settings(&[
+                (TimeoutMatch, 0),
+                (TimeoutTurn, 1000),
+                (TimeLeft, left),
+            ]))
+        };
+        assert_eq!(times(&settings(&[])), [Some(5000), None]);
+        assert_eq!(
+            times(&settings(&[(TimeoutMatch, 0), (TimeoutTurn, 1000)])),
+            [Some(1000), None]
+        );
+        assert_eq!(with_left(2147483647), [Some(1000), None]);
+        assert_eq!(with_left(0), [Some(1000), None]);
+        assert_eq!(with_left(-1), [Some(1000), Some(0)]);
+        assert_eq!(
+            times(&settings(&[(TimeoutMatch, 9000), (TimeLeft, 0)])),
+            [None, Some(0)]
+        );
+        assert_eq!(
+            times(&settings(&[(TimeLeft, 70), (TimeoutMatch, 9000)])),
+            [None, Some(70)]
+        );
+    }
+
+    #[test]
+    fn the_match_clock_runs_without_time_left() {
+        let mut clock = settings(&[(TimeoutMatch, 9000), (TimeIncrement, 100)]);
+        clock.charge(Duration::from_millis(999));
+        assert_eq!(times(&clock)[1], Some(8100));
+        clock.new_game();
+        assert_eq!(times(&clock)[1], Some(9000));
+        clock.apply(&Info::Number(TimeLeft, 500));
+        clock.new_game();
+        assert_eq!(times(&clock)[1], Some(500));
+    }
+
+    #[test]
+    fn memory_outranks_hash_size_and_threads() {
+        assert_eq!(settings(&[]).resources(), (1, 64 * MB));
+        assert_eq!(
+            settings(&[(HashSize, 1024), (ThreadNum, 3)]).resources(),
+            (3, MB)
+        );
+        let greedy = [
+            (HashSize, i64::MAX),
+            (ThreadNum, i64::MAX),
+            (MaxMemory, 80 << 20),
+        ];
+        assert_eq!(settings(&greedy).resources(), (16, 34 * MB));
+        assert_eq!(settings(&[(MaxMemory, 1)]).resources(), (1, MIN_HASH));
+    }
+}
