@@ -16,3 +16,6 @@ pub mod brain;
 
 #[doc(hidden)]
 pub mod referee;
+
+#[doc(hidden)]
+pub mod train;

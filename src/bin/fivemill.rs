@@ -18,11 +18,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(SolveCommand),
+    Train(fivemill::train::Args),
 }
 
 fn run(command: Command) -> Result<(), Box<dyn Error>> {
     match command {
         Command::Solve(solve) => std::io::stdout().write_all(solve.run()?.as_bytes())?,
+        Command::Train(args) => fivemill::train::run(&args)?,
     }
     Ok(())
 }

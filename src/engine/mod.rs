@@ -1,5 +1,6 @@
 //! The engines. Each implements [`Engine`]; the search is silent and reports through a callback.
 
+pub mod luffar;
 pub mod morris;
 pub(crate) mod search;
 

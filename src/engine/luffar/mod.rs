@@ -1,0 +1,105 @@
+//! The five-in-a-row engine.
+
+mod bench;
+pub(crate) mod board;
+pub(crate) mod cells;
+pub(crate) mod geometry;
+pub(crate) mod network;
+mod node;
+mod order;
+mod params;
+pub(crate) mod pattern;
+mod tactics;
+#[cfg(test)]
+mod tests;
+pub(crate) mod threat;
+mod vcf;
+mod worker;
+
+#[doc(hidden)]
+pub use bench::bench;
+
+use super::search::{deepen, table::Table};
+use super::{Engine, Event, Report, Request};
+use crate::rules::Game;
+use crate::rules::luffar::{Point, Position};
+use network::{Network, weights::Model};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use worker::{Worker, Workspace};
+
+/// Plays five in a row, under every rule and on every board that [`Position`] has.
+#[derive(Default)]
+pub struct LuffarEngine {
+    table: Table,
+    /// Replaces the built-in weights.
+    model: Option<Arc<Model>>,
+    /// For the rule and size of the last search; empty before the first.
+    workspaces: Vec<Workspace>,
+    network: Option<Arc<Network>>,
+}
+
+impl LuffarEngine {
+    pub(crate) fn with_model(model: Arc<Model>) -> Self {
+        LuffarEngine {
+            model: Some(model),
+            ..LuffarEngine::default()
+        }
+    }
+
+    /// Makes a workspace for each thread. Another rule or size starts everything afresh.
+    fn prepare(&mut self, game: &Position, threads: usize) {
+        if self
+            .workspaces
+            .first()
+            .is_some_and(|space| !space.board.fits(game))
+        {
+            self.table.clear();
+            self.workspaces.clear();
+            self.network = None;
+        }
+        let network = self.network.get_or_insert_with(|| {
+            let model = self
+                .model
+                .clone()
+                .unwrap_or_else(|| Model::built_in(game.rule()).into());
+            Network::new(&model, game.rule()).into()
+        });
+        self.workspaces
+            .resize_with(threads.max(1), || Workspace::new(game, network.clone()));
+    }
+}
+
+impl Engine for LuffarEngine {
+    type Game = Position;
+
+    fn search(
+        &mut self,
+        game: &Position,
+        request: &Request<Point>,
+        stop: &AtomicBool,
+        observer: &mut dyn FnMut(Event<Point>),
+    ) -> Option<Report<Point>> {
+        if game.outcome().is_some() {
+            return None;
+        }
+        self.prepare(game, request.threads);
+        self.table.prepare(request.hash_bytes);
+        let spaces = self.workspaces.drain(..);
+        let mut workers: Vec<Worker> = spaces
+            .map(|space| Worker::new(space, &self.table, game))
+            .collect();
+        let moves = workers[0].root_moves(&request.excluded);
+        let report = deepen(&mut workers, &moves, request, stop, observer);
+        self.workspaces
+            .extend(workers.into_iter().map(Worker::into_workspace));
+        report
+    }
+
+    fn clear(&mut self) {
+        self.table.clear();
+        for space in &mut self.workspaces {
+            space.history = Default::default();
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Keeps the network's sums in step with a board, and reads values and move scores off them.
+
+use super::super::board::{Board, MAX_CHANGES, MAX_MOVES};
+use super::super::cells::{CELLS, Cell, CellSet};
+use super::simd::{Kernel, Lanes, Simd, Vector};
+use super::weights::{LANES, ROW_MAP, Rows, offset_class};
+use super::{FEATURE_MAX, HIDDEN_SHIFT, Network, POLICY_SHIFT, ROW_SLOTS, VALUE_SHIFT, Views};
+use crate::engine::luffar::pattern::Code;
+use crate::rules::Side;
+use std::sync::Arc;
+
+const VERSIONS: usize = CELLS + MAX_CHANGES;
+/// Estimates stay well clear of proven scores.
+const MAX_VALUE: i32 = 2_500;
+
+/// A move and its score in one number, so that the best move is the largest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub(crate) struct ScoredMove(i32);
+
+impl ScoredMove {
+    #[inline(always)]
+    pub fn new(cell: Cell, score: i32) -> Self {
+        ScoredMove(score << CELLS.ilog2() | cell.index() as i32)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> Cell {
+        Cell((self.0 as usize % CELLS) as u16)
+    }
+
+    #[inline(always)]
+    pub fn score(self) -> i32 {
+        self.0 >> CELLS.ilog2()
+    }
+}
+
+pub(crate) struct Evaluator {
+    network: Arc<Network>,
+    pub simd: Simd,
+    /// A cell's unclipped features, for each version of its state.
+    features: Box<[Views; VERSIONS]>,
+    /// The clipped features of all empty cells, summed, at each height of the board.
+    pools: Box<[Views; MAX_MOVES]>,
+    /// The sums are right up to this height. Moves above it are applied only when needed, so
+    /// forced sequences cost nothing.
+    height: usize,
+}
+
+#[inline(always)]
+fn zip(a: &Lanes, b: &Lanes, operation: impl Fn(i16, i16) -> i16) -> Lanes {
+    let mut result = [0; LANES];
+    for lane in 0..LANES {
+        result[lane] = operation(a[lane], b[lane]);
+    }
+    result
+}
+
+#[inline(always)]
+fn clipped(lanes: &Lanes) -> Lanes {
+    zip(lanes, lanes, |lane, _| lane.clamp(0, FEATURE_MAX))
+}
+
+impl Views {
+    #[inline(always)]
+    fn plus(&self, other: &Views) -> Views {
+        let add = i16::wrapping_add;
+        Views([
+            zip(&self.0[0], &other.0[0], add),
+            zip(&self.0[1], &other.0[1], add),
+        ])
+    }
+
+    #[inline(always)]
+    fn minus(&self, other: &Views) -> Views {
+        let subtract = i16::wrapping_sub;
+        Views([
+            zip(&self.0[0], &other.0[0], subtract),
+            zip(&self.0[1], &other.0[1], subtract),
+        ])
+    }
+
+    #[inline(always)]
+    fn clipped(&self) -> Views {
+        Views([clipped(&self.0[0]), clipped(&self.0[1])])
+    }
+}
+
+/// Looks up what a line adds to its cell.
+struct Lines<'a> {
+    map: &'a Rows,
+    rows: [&'a [Views; ROW_SLOTS]; 2],
+}
+
+impl<'a> Lines<'a> {
+    #[inline(always)]
+    fn new(network: &'a Network) -> Self {
+        let rows = [&network.rows[0], &network.rows[network.rows.len() - 1]];
+        Lines {
+            map: &ROW_MAP,
+            rows,
+        }
+    }
+
+    #[inline(always)]
+    fn sum(&self, [first, second]: [Code; 2]) -> Views {
+        let second = &self.rows[1][self.map.row(second) % ROW_SLOTS];
+        self.rows[0][self.map.row(first) % ROW_SLOTS].plus(&Views([second.0[1], second.0[0]]))
+    }
+}
+
+impl Evaluator {
+    pub fn new(network: Arc<Network>) -> Self {
+        Evaluator {
+            network,
+            simd: Simd::widest(),
+            features: bytemuck::zeroed_box(),
+            pools: bytemuck::zeroed_box(),
+            height: 0,
+        }
+    }
+
+    /// Starts afresh from a board that has just been set up.
+    pub fn reset(&mut self, board: &Board) {
+        let lines = Lines::new(&self.network);
+        let mut pool = Views([[0; LANES]; 2]);
+        for cell in board.empty().iter() {
+            let sights = [Side::First, Side::Second].map(|side| board.sight(side, cell));
+            let add_line =
+                |sum: Views, line: usize| sum.plus(&lines.sum(sights.map(|s| s.code(line))));
+            self.features[cell.index()] = (0..4).fold(self.network.bias, add_line);
+            pool = pool.plus(&self.features[cell.index()].clipped());
+        }
+        (self.pools[0], self.height) = (pool, 0);
+    }
+
+    /// Must follow each undo of a move that may have been evaluated.
+    #[inline(always)]
+    pub fn rewind(&mut self, board: &Board) {
+        self.height = self.height.min(board.height);
+    }
+
+    /// The position's value for the mover.
+    #[inline(always)]
+    pub fn value(&mut self, board: &Board) -> i32 {
+        self.simd.run(Value(self, board))
+    }
+
+    /// Scores `cells` into `moves`, in no order, and returns their number. A move that is e times
+    /// likelier to be best scores 64 more.
+    #[inline(always)]
+    pub fn score_moves(
+        &mut self,
+        board: &Board,
+        cells: &CellSet,
+        threatened: bool,
+        moves: &mut [ScoredMove; CELLS],
+    ) -> usize {
+        self.simd.run(Policy {
+            evaluator: self,
+            board,
+            cells,
+            threatened,
+            moves,
+        })
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, board: &Board) {
+        let (lines, features) = (Lines::new(&self.network), &mut *self.features);
+        let mut pool = self.pools[self.height];
+        for height in self.height + 1..=board.height {
+            let (first, frame) = (board.frames[height - 1].changes, &board.frames[height]);
+            let placed = board.states[frame.recent[0].unwrap_or_default().index()].version;
+            pool = pool.minus(&features[usize::from(placed) % VERSIONS].clipped());
+            for (index, change) in board.changes[first..frame.changes].iter().enumerate() {
+                let (line, [first_sight, second_sight]) =
+                    (usize::from(change.line % 4), change.before.sights);
+                let removed = lines.sum([first_sight.code(line), second_sight.code(line)]);
+                let before = features[usize::from(change.before.version) % VERSIONS];
+                let after = before.minus(&removed).plus(&lines.sum(change.codes_after));
+                features[(CELLS + first + index) % VERSIONS] = after;
+                pool = pool.plus(&after.clipped().minus(&before.clipped()));
+            }
+            self.pools[height] = pool;
+        }
+        self.height = board.height;
+    }
+}
+
+struct Value<'a>(&'a mut Evaluator, &'a Board);
+
+impl Kernel for Value<'_> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> i32 {
+        let Value(evaluator, board) = self;
+        evaluator.catch_up(board);
+        let head = &evaluator.network.heads[board.mover().index()];
+        let pairs: &[[i32; LANES / 2]; 2] = bytemuck::cast_ref(&evaluator.pools[board.height]);
+        let mut sums = head.hidden_bias;
+        for (&pair, weights) in pairs.as_flattened().iter().zip(head.hidden.as_flattened()) {
+            let inputs: Lanes = bytemuck::cast([pair; LANES / 2]);
+            for (sums, weights) in sums.iter_mut().zip(weights) {
+                *sums = V::multiply_add(*sums, &inputs, weights);
+            }
+        }
+        let mut total = head.value_bias;
+        for (&sum, &weight) in sums.as_flattened().iter().zip(head.value.as_flattened()) {
+            total = total.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
+        }
+        (total >> VALUE_SHIFT).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+}
+
+struct Policy<'a> {
+    evaluator: &'a mut Evaluator,
+    board: &'a Board,
+    cells: &'a CellSet,
+    threatened: bool,
+    moves: &'a mut [ScoredMove; CELLS],
+}
+
+impl Kernel for Policy<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> usize {
+        let Policy {
+            evaluator,
+            board,
+            cells,
+            threatened,
+            moves,
+        } = self;
+        evaluator.catch_up(board);
+        let head = &evaluator.network.heads[board.mover().index()];
+        let (weights, nearness) = (
+            head.policy[usize::from(threatened)],
+            &head.nearness[usize::from(threatened)],
+        );
+        let recent = board
+            .recent()
+            .map(|cell| cell.map(|cell| board.geometry.point(cell)));
+        let mut count = 0;
+        for cell in cells.iter() {
+            let version = usize::from(board.states[cell.index()].version);
+            let features = evaluator.features[version % VERSIONS].clipped();
+            let sums = V::multiply_add([0; LANES / 2], &features.0[0], &weights.0[0]);
+            let sums = V::multiply_add(sums, &features.0[1], &weights.0[1]);
+            let mut score = sums
+                .iter()
+                .fold(0, |total: i32, &sum| total.wrapping_add(sum))
+                >> POLICY_SHIFT;
+            for (table, recent) in nearness.iter().zip(recent) {
+                if let Some(recent) = recent {
+                    score += i32::from(table[offset_class(board.geometry.point(cell), recent)]);
+                }
+            }
+            moves[count % CELLS] = ScoredMove::new(cell, score);
+            count += 1;
+        }
+        count
+    }
+}

@@ -1,0 +1,136 @@
+//! Picks vector code at run time.
+//!
+//! A [`Kernel`] is plain array code, compiled once for each instruction set. Only the one
+//! operation that compilers do not find by themselves is written with intrinsics. NEON is always
+//! present on aarch64, so there the portable build is the vector build.
+
+use super::weights::LANES;
+use std::array;
+
+pub(super) type Lanes = [i16; LANES];
+pub(super) type Sums = [i32; LANES / 2];
+
+pub(crate) trait Vector {
+    /// Adds the products of `a` and `b` to `sums`, two neighbouring lanes to each.
+    fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums;
+}
+
+/// Work to be compiled for each instruction set. `run` must be `#[inline(always)]`.
+pub(crate) trait Kernel {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+struct Portable;
+
+impl Vector for Portable {
+    #[inline(always)]
+    fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
+        let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
+        array::from_fn(|i| sums[i].wrapping_add(product(2 * i).wrapping_add(product(2 * i + 1))))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// An instruction set that this processor has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Simd(Level);
+
+impl Simd {
+    /// All that this processor has, the widest last.
+    pub fn available() -> impl Iterator<Item = Simd> {
+        let levels = [
+            (Level::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, x86::has_avx2()),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512, x86::has_avx512()),
+        ];
+        levels
+            .into_iter()
+            .filter_map(|(level, present)| present.then_some(Simd(level)))
+    }
+
+    pub fn widest() -> Simd {
+        Simd::available().last().unwrap_or(Simd(Level::Portable))
+    }
+
+    #[inline(always)]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Level::Portable => run_portable(kernel),
+            // SAFETY: a `Simd` of this level is made only after its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { x86::run_avx2(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { x86::run_avx512(kernel) },
+        }
+    }
+}
+
+#[inline(never)]
+fn run_portable<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Portable>()
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use super::{Kernel, Lanes, Sums, Vector};
+    use bytemuck::cast;
+    use std::arch::x86_64::*;
+
+    pub fn has_avx2() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+    }
+
+    pub fn has_avx512() -> bool {
+        has_avx2() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl")
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    pub fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vl,bmi1,bmi2")]
+    pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx512>()
+    }
+
+    struct Avx2;
+
+    impl Vector for Avx2 {
+        #[inline(always)]
+        fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
+            let [sums, a, b]: [[__m256i; 2]; 3] = [cast(sums), cast(*a), cast(*b)];
+            // SAFETY: this type is private, and used only under `run_avx2`.
+            cast(unsafe {
+                [
+                    _mm256_add_epi32(sums[0], _mm256_madd_epi16(a[0], b[0])),
+                    _mm256_add_epi32(sums[1], _mm256_madd_epi16(a[1], b[1])),
+                ]
+            })
+        }
+    }
+
+    struct Avx512;
+
+    impl Vector for Avx512 {
+        #[inline(always)]
+        fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
+            // SAFETY: this type is private, and used only under `run_avx512`.
+            cast(unsafe { _mm512_add_epi32(cast(sums), _mm512_madd_epi16(cast(*a), cast(*b))) })
+        }
+    }
+}

@@ -1,0 +1,444 @@
+//! The selective principal variation search.
+//!
+//! A proven score is never a guess: moves are pruned only after one was found that does not lose,
+//! and a node under a threat is not cut off on its static value.
+
+use super::cells::{Cell, CellSet};
+use super::params::{self, PLY};
+use super::tactics::Choices;
+use super::threat::Threat;
+use super::worker::{MAX_PLY, Worker};
+use crate::engine::search::Meter;
+use crate::engine::search::score::{PROVEN, loss_in, win_in};
+use crate::engine::search::table::{Bound, Entry};
+
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    fn flipped(self) -> Window {
+        Window {
+            alpha: -self.beta,
+            beta: -self.alpha,
+        }
+    }
+
+    /// The null window just above `alpha`.
+    fn above(alpha: i32) -> Window {
+        Window {
+            alpha,
+            beta: alpha + 1,
+        }
+    }
+}
+
+/// What a node is expected to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Expected {
+    Principal,
+    Cut,
+    All,
+}
+
+/// A node whose moves are about to be searched.
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    depth: i32,
+    window: Window,
+    expected: Expected,
+    choices: &'a Choices,
+    /// The table's move, and the depth that it gets beyond the others.
+    favourite: Option<(Cell, i32)>,
+    /// Leave the favourite out, to see whether any other move holds.
+    without_favourite: bool,
+}
+
+/// The table counts depth in half plies.
+fn table_depth(depth: i32) -> u8 {
+    (2 * depth / PLY).clamp(0, 255) as u8
+}
+
+fn table_move(cell: Option<Cell>) -> u16 {
+    cell.map_or(0, |cell| cell.0 + 1)
+}
+
+/// Whether an entry holds a proof, which no deeper search can overturn.
+fn is_proof(entry: &Entry) -> bool {
+    entry.score >= PROVEN && entry.bound != Bound::Upper
+        || entry.score <= -PROVEN && entry.bound != Bound::Lower
+}
+
+/// 16 times the natural logarithm, from the binary one with straight lines between powers of two.
+fn logarithm(n: usize) -> i32 {
+    let whole = n.ilog2();
+    let sixteenths = 16 * whole as usize + ((16 * n) >> whole) - 16;
+    (sixteenths * 177 / 256) as i32
+}
+
+/// The reduction for a move that comes after `earlier` others.
+pub(super) fn late_reduction(depth: i32, earlier: usize) -> i32 {
+    let plies = (depth / PLY).max(1) as usize;
+    logarithm(plies) * logarithm(earlier + 1) * params::late_reduction() / 256
+}
+
+impl Worker<'_> {
+    /// The value of the position for the mover, fail-soft.
+    fn search(&mut self, meter: &mut Meter, depth: i32, window: Window, expected: Expected) -> i32 {
+        let ply = self.board.height;
+        meter.visit(ply);
+        self.lines[ply].clear();
+        if let Some(plies) = self.board.quick_win() {
+            return win_in(ply + plies);
+        }
+        if self.board.room() <= 1 || ply >= MAX_PLY || meter.stopped() {
+            return 0;
+        }
+        if window.alpha >= win_in(ply + 3) {
+            return win_in(ply + 3);
+        }
+        if self.board.has(!self.board.mover(), Threat::Five) {
+            return self.answer_four(meter, depth, window, expected);
+        }
+        let entry = self.table.probe(self.board.key(), ply);
+        if let Some(entry) = entry {
+            let deep_enough = entry.depth >= table_depth(depth);
+            let usable = match expected {
+                Expected::Principal => is_proof(&entry) && deep_enough,
+                _ => is_proof(&entry) || deep_enough && entry.settles(window.alpha, window.beta),
+            };
+            if usable {
+                return entry.score;
+            }
+        }
+        let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
+        if depth <= 0 {
+            return self.horizon(meter, eval, entry, window);
+        }
+        self.expand(meter, depth, window, expected, eval, entry)
+    }
+
+    /// Blocks a four, at no cost in depth.
+    fn answer_four(
+        &mut self,
+        meter: &mut Meter,
+        depth: i32,
+        window: Window,
+        expected: Expected,
+    ) -> i32 {
+        let mut best = loss_in(self.board.height + 2);
+        let reply = match expected {
+            Expected::Principal => Expected::Principal,
+            Expected::Cut => Expected::All,
+            Expected::All => Expected::Cut,
+        };
+        for cell in self.board.blocks().iter() {
+            if best >= window.beta || self.board.is_forbidden(cell) {
+                continue;
+            }
+            let window = Window {
+                alpha: window.alpha.max(best),
+                ..window
+            };
+            self.play(cell);
+            let score = -self.search(meter, depth, window.flipped(), reply);
+            self.undo();
+            if score > best {
+                best = score;
+                self.extend_line(cell);
+            }
+        }
+        best
+    }
+
+    /// The mover takes the static value, or a win by continuous fours.
+    fn horizon(
+        &mut self,
+        meter: &mut Meter,
+        eval: i32,
+        entry: Option<Entry>,
+        window: Window,
+    ) -> i32 {
+        if eval >= window.beta {
+            if entry.is_none() {
+                self.remember(eval, eval, None, 0, Bound::Lower);
+            }
+            return eval;
+        }
+        self.prove_by_fours(meter, eval).unwrap_or_else(|| {
+            if entry.is_none_or(|entry| entry.depth == 0) && !meter.stopped() {
+                self.remember(eval, eval, None, 0, Bound::Exact);
+            }
+            eval
+        })
+    }
+
+    #[inline(always)]
+    fn prove_by_fours(&mut self, meter: &mut Meter, eval: i32) -> Option<i32> {
+        let (plies, first) = self.continuous_fours(meter)?;
+        let ply = self.board.height;
+        self.lines[ply].push(first);
+        self.remember(win_in(ply + plies), eval, Some(first), 0, Bound::Lower);
+        Some(win_in(ply + plies))
+    }
+
+    #[inline(always)]
+    fn remember(&self, score: i32, eval: i32, best: Option<Cell>, depth: i32, bound: Bound) {
+        let entry = Entry {
+            score,
+            eval,
+            best: table_move(best),
+            depth: table_depth(depth),
+            bound,
+        };
+        self.table.store(self.board.key(), self.board.height, entry);
+    }
+
+    /// Tries to settle a node without its moves, and otherwise searches them.
+    fn expand(
+        &mut self,
+        meter: &mut Meter,
+        mut depth: i32,
+        window: Window,
+        expected: Expected,
+        eval: i32,
+        entry: Option<Entry>,
+    ) -> i32 {
+        let choices = self.board.choices();
+        let quiet = expected != Expected::Principal && choices.others_lose_in.is_none();
+        let guess = entry
+            .filter(|entry| entry.settles(eval, eval))
+            .map_or(eval, |entry| entry.score);
+        let estimated = window.beta.abs() < PROVEN && guess.abs() < PROVEN;
+        if quiet && estimated && guess - params::stand_margin() * depth / PLY >= window.beta {
+            return (guess + window.beta) / 2;
+        }
+        let fours_tried = entry.is_some_and(|entry| entry.depth > 0 || entry.bound != Bound::Lower);
+        if !fours_tried && let Some(win) = self.prove_by_fours(meter, eval) {
+            return win;
+        }
+        if quiet
+            && guess.abs() < PROVEN
+            && guess + params::razor_base() + params::razor_margin() * depth / PLY <= window.alpha
+        {
+            return guess;
+        }
+
+        let remembered = entry.and_then(|entry| entry.best.checked_sub(1)).map(Cell);
+        let favourite = remembered.filter(|&cell| choices.cells.contains(cell));
+        if favourite.is_none() && depth >= 4 * PLY {
+            depth -= params::unknown_reduction();
+        }
+        let mut node = Node {
+            depth,
+            window,
+            expected,
+            choices: &choices,
+            favourite: favourite.map(|cell| (cell, 0)),
+            without_favourite: false,
+        };
+        if let (Some(cell), Some(entry)) = (favourite, entry)
+            && self.is_singular(meter, node, entry)
+        {
+            node.favourite = Some((cell, params::singular_extension()));
+        }
+        let (score, best) = self.search_moves(meter, node);
+        if meter.stopped() {
+            return 0;
+        }
+        // A selective search can miss what an earlier one proved.
+        if let Some(proof) = entry.filter(is_proof)
+            && (score.abs() < proof.score.abs() || score.signum() != proof.score.signum())
+        {
+            let ply = self.board.height;
+            self.lines[ply].clear();
+            return proof.score;
+        }
+        let bound = match score {
+            _ if score >= window.beta => Bound::Lower,
+            _ if score > window.alpha => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        self.remember(score, eval, best, depth, bound);
+        score
+    }
+
+    /// Whether all other moves fall clearly short of the table's.
+    fn is_singular(&mut self, meter: &mut Meter, node: Node, entry: Entry) -> bool {
+        let worth_testing = node.depth >= params::singular_depth() * PLY
+            && entry.bound != Bound::Upper
+            && entry.score.abs() < PROVEN
+            && entry.depth >= table_depth(node.depth - 3 * PLY);
+        if !worth_testing {
+            return false;
+        }
+        let bar = entry.score - params::singular_margin() * node.depth / PLY;
+        let rest = Node {
+            depth: node.depth / 2,
+            window: Window::above(bar),
+            expected: Expected::All,
+            without_favourite: true,
+            ..node
+        };
+        self.search_moves(meter, rest).0 <= bar
+    }
+
+    /// The best score, and its move if it raised alpha.
+    fn search_moves(&mut self, meter: &mut Meter, node: Node) -> (i32, Option<Cell>) {
+        let (ply, mover) = (self.board.height, self.board.mover());
+        let threatened = node.choices.others_lose_in.is_some();
+        let floor = node.choices.others_lose_in.unwrap_or(2);
+        let (mut best, mut best_move, mut window) = (loss_in(ply + floor), None, node.window);
+        let mut picker = Picker::new(2 * ply + usize::from(node.without_favourite), &node);
+        let (mut tried, mut count) = ([Cell::default(); 8], 0);
+        while let Some((cell, gap)) = picker.next(self, &node.choices.cells, threatened) {
+            if best > -PROVEN && is_hopeless(node.depth, count, gap) {
+                break;
+            }
+            if self.board.is_forbidden(cell) {
+                continue;
+            }
+            let mut depth = node.depth - PLY;
+            match node.favourite {
+                Some((favourite, extension)) if favourite == cell => depth += extension,
+                _ => {}
+            }
+            if threatened {
+                let delays = self.board.threat(mover, cell) >= Threat::Four;
+                depth += if delays {
+                    -params::delay_reduction()
+                } else {
+                    params::defence_extension()
+                };
+            }
+            let reduction = (count > 0).then(|| reduction(&node, count, gap));
+            let score = self.search_child(
+                meter,
+                cell,
+                depth.min(node.depth),
+                reduction,
+                window,
+                node.expected,
+            );
+            if meter.stopped() {
+                return (0, None);
+            }
+            tried[count.min(tried.len() - 1)] = cell;
+            count += 1;
+            best = best.max(score);
+            if score > window.alpha {
+                (window.alpha, best_move) = (score, Some(cell));
+                if node.expected == Expected::Principal {
+                    self.extend_line(cell);
+                }
+                if score >= window.beta {
+                    self.history
+                        .record(mover, cell, &tried[..count.min(tried.len())], node.depth);
+                    break;
+                }
+            }
+        }
+        // Every near cell was a foul, which proves nothing about the far ones.
+        let stuck = count == 0 && !threatened && !node.without_favourite;
+        (if stuck { 0 } else { best }, best_move)
+    }
+
+    /// Searches a move for a parent that is `expected`. All but the first come with a reduction,
+    /// and must pass null-window searches before they get the whole window.
+    pub(super) fn search_child(
+        &mut self,
+        meter: &mut Meter,
+        cell: Cell,
+        depth: i32,
+        reduction: Option<i32>,
+        window: Window,
+        expected: Expected,
+    ) -> i32 {
+        self.play(cell);
+        let scout = Window::above(window.alpha).flipped();
+        let opposite = if expected == Expected::Cut {
+            Expected::All
+        } else {
+            Expected::Cut
+        };
+        let principal = expected == Expected::Principal;
+        let reduced = (depth - reduction.unwrap_or(0)).max(0).min(depth);
+        let mut score = window.alpha + 1;
+        if reduced < depth {
+            score = -self.search(meter, reduced, scout, Expected::Cut);
+        }
+        let open =
+            |score: i32| score > window.alpha && (score < PROVEN || score == window.alpha + 1);
+        if open(score) && (reduction.is_some() || !principal) {
+            score = -self.search(meter, depth, scout, opposite);
+        }
+        if principal && score > window.alpha {
+            score = -self.search(meter, depth, window.flipped(), Expected::Principal);
+        }
+        self.undo();
+        score
+    }
+}
+
+/// Whether a move is too late or too unlikely to try, and so are all after it.
+#[inline(always)]
+fn is_hopeless(depth: i32, earlier: usize, gap: i32) -> bool {
+    let width = params::width_base() + params::width_growth() * depth * depth / (16 * PLY * PLY);
+    earlier as i32 >= width || gap > params::gap_base() + params::gap_growth() * depth / PLY
+}
+
+#[inline(always)]
+fn reduction(node: &Node, earlier: usize, gap: i32) -> i32 {
+    let by_node = match node.expected {
+        Expected::Principal => -params::principal_relief(),
+        Expected::Cut => params::cut_reduction(),
+        Expected::All => 0,
+    };
+    late_reduction(node.depth, earlier) + gap * params::gap_reduction() / 64 + by_node
+}
+
+/// Yields the table's move, and scores the others only if that does not cut off.
+struct Picker {
+    list: usize,
+    favourite: Option<Cell>,
+    favourite_due: bool,
+    /// The score of the likeliest move, once the list is filled.
+    top: Option<i32>,
+}
+
+impl Picker {
+    fn new(list: usize, node: &Node) -> Picker {
+        let favourite = node.favourite.map(|(cell, _)| cell);
+        Picker {
+            list,
+            favourite,
+            favourite_due: favourite.is_some() && !node.without_favourite,
+            top: None,
+        }
+    }
+
+    /// The next move, and how far its score lies below the likeliest.
+    #[inline(always)]
+    fn next(
+        &mut self,
+        worker: &mut Worker,
+        cells: &CellSet,
+        threatened: bool,
+    ) -> Option<(Cell, i32)> {
+        if std::mem::take(&mut self.favourite_due) {
+            return Some((self.favourite?, 0));
+        }
+        if self.top.is_none() {
+            worker.fill_list(self.list, cells, threatened);
+        }
+        loop {
+            let scored = worker.lists[self.list].pop_best()?;
+            let top = *self.top.get_or_insert(scored.score());
+            if Some(scored.cell()) != self.favourite {
+                return Some((scored.cell(), top - scored.score()));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Every tunable number of the search.
+//!
+//! They are constants in an ordinary build. With the `tuning` feature, an environment variable
+//! such as `LUFFAR_STAND_MARGIN=70` replaces one for a test match.
+
+/// One ply, in the fractional unit that depths are counted in.
+pub(super) const PLY: i32 = 64;
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub(super) fn $name() -> i32 {
+            #[cfg(feature = "tuning")]
+            {
+                static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
+                    let name = concat!("luffar_", stringify!($name)).to_uppercase();
+                    std::env::var(name).map_or($value, |text| text.parse().expect("a whole number"))
+                });
+                *VALUE
+            }
+            #[cfg(not(feature = "tuning"))]
+            $value
+        }
+    )*};
+}
+
+parameters! {
+    /// A quiet node this far above beta for each ply of depth is not searched.
+    stand_margin = 60;
+    /// A quiet node this far below alpha, plus `razor_margin` a ply, tries only continuous fours.
+    razor_base = 100;
+    /// See `razor_base`.
+    razor_margin = 120;
+    /// The moves tried at depth 0; `width_growth` sixteenths of the squared depth are added.
+    width_base = 3;
+    /// See `width_base`.
+    width_growth = 8;
+    /// Moves scored this far below the likeliest, plus `gap_growth` a ply, are not tried.
+    gap_base = 110;
+    /// See `gap_base`.
+    gap_growth = 35;
+    /// Reduction for each unit of ln(depth) times ln(move number).
+    late_reduction = 28;
+    /// Reduction for each 64 points that a move's score lies below the likeliest.
+    gap_reduction = 32;
+    /// Further reduction where a cut-off is expected.
+    cut_reduction = 48;
+    /// Less reduction on the principal variation.
+    principal_relief = 48;
+    /// Depth given back to a move that answers a threat.
+    defence_extension = 24;
+    /// Depth taken from a four played under a threat, which mostly just postpones it.
+    delay_reduction = 48;
+    /// Depth taken from a node that has no move from the hash table, from depth 4.
+    unknown_reduction = 48;
+    /// The least depth, in plies, at which the table's move is tested for being the only good one.
+    singular_depth = 7;
+    /// How far below it the other moves must stay, for each ply of depth.
+    singular_margin = 6;
+    /// Depth given to such a move.
+    singular_extension = 64;
+    /// What a cut-off adds to a move's history, for each ply of depth.
+    history_step = 60;
+    /// The move score that a full history is worth.
+    history_weight = 96;
+    /// The fours in a row that the horizon search plays.
+    vcf_length = 10;
+    /// The mover's moves that share the match clock.
+    moves_to_go = 14;
+}

@@ -1,0 +1,404 @@
+//! The fast code against the plain rules.
+
+use super::board::Board;
+use super::cells::{CELLS, CellSet};
+use super::network::simd::Simd;
+use super::network::weights::{Model, ModelError};
+use super::network::{Evaluator, Network, ScoredMove};
+use super::threat::Threat;
+use super::*;
+use crate::engine::{Clock, Score};
+use crate::rules::luffar::tests::{game, renju_table};
+use crate::rules::luffar::{Cell, Rule};
+use crate::rules::{Ending, Side};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::time::Duration;
+
+/// Unfinished positions from random games on small boards, where threats are dense.
+fn random_positions(rule: Rule, games: u64) -> impl Iterator<Item = Position> {
+    (0..games).flat_map(move |seed| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let (width, height) = (random.random_range(6..=9), random.random_range(5..=8));
+        let start = Position::rectangular(rule, width, height).unwrap();
+        std::iter::successors(Some(start), move |position| {
+            let mut next = position.clone();
+            next.play(*position.legal_moves().choose(&mut random)?)
+                .unwrap();
+            next.outcome().is_none().then_some(next)
+        })
+    })
+}
+
+fn board_of(position: &Position) -> Board {
+    let mut board = Board::new(position.rule(), position.width(), position.height());
+    board.load(position);
+    board
+}
+
+fn points(board: &Board, cells: CellSet) -> Vec<Point> {
+    cells
+        .iter()
+        .map(|cell| board.geometry.point(cell))
+        .collect()
+}
+
+fn after(position: &Position, point: Point) -> Position {
+    let mut next = position.clone();
+    next.play(point).unwrap();
+    next
+}
+
+fn winning_points(position: &Position) -> Vec<Point> {
+    let five = |&point: &Point| {
+        after(position, point)
+            .outcome()
+            .is_some_and(|end| end.ending == Ending::Five)
+    };
+    position.legal_moves().into_iter().filter(five).collect()
+}
+
+/// Whether the mover wins within `plies`, trying every reply by the plain rules. The attacker's
+/// moves are narrowed by the fast code, which can only make this fail to see a win.
+fn wins_within(position: &Position, board: &mut Board, plies: usize) -> bool {
+    let threatening = |cell: &super::cells::Cell| board.threat(board.mover(), *cell) > Threat::None;
+    let mut tries: Vec<_> = board.empty().iter().filter(threatening).collect();
+    tries.sort_by_key(|&cell| std::cmp::Reverse(board.threat(board.mover(), cell)));
+    tries.into_iter().any(|cell| {
+        let next = after(position, board.geometry.point(cell));
+        if let Some(end) = next.outcome() {
+            return end.winner == Some(position.to_move());
+        }
+        board.play(cell);
+        let won = plies >= 3
+            && next
+                .legal_moves()
+                .into_iter()
+                .all(|reply| loses_within(&next, board, reply, plies - 1));
+        board.undo();
+        won
+    })
+}
+
+fn loses_within(position: &Position, board: &mut Board, point: Point, plies: usize) -> bool {
+    let next = after(position, point);
+    board.play(board.geometry.cell(point));
+    let lost = next.outcome().is_none() && wins_within(&next, board, plies - 1);
+    board.undo();
+    lost
+}
+
+fn think(position: &Position, request: Request<Point>) -> Report<Point> {
+    let request = Request {
+        hash_bytes: 1 << 20,
+        ..request
+    };
+    LuffarEngine::default()
+        .search(position, &request, &AtomicBool::new(false), &mut |_| {})
+        .unwrap()
+}
+
+fn nodes(nodes: u64) -> Request<Point> {
+    Request {
+        nodes: Some(nodes),
+        ..Request::default()
+    }
+}
+
+#[test]
+fn fives_fouls_and_blocks_match_the_plain_rules() {
+    for &rule in Rule::ALL {
+        let mut blocked = 0;
+        for position in random_positions(rule, 30) {
+            let mut board = board_of(&position);
+            let mover = board.mover();
+            assert_eq!(
+                points(&board, *board.cells(mover, Threat::Five)),
+                winning_points(&position)
+            );
+            let permitted: CellSet = board
+                .empty()
+                .iter()
+                .filter(|&cell| !board.is_forbidden(cell))
+                .collect();
+            assert_eq!(points(&board, permitted), position.legal_moves());
+            if board.has(!mover, Threat::Five)
+                && !board.has(mover, Threat::Five)
+                && board.room() > 1
+            {
+                let holds = |&point: &Point| winning_points(&after(&position, point)).is_empty();
+                let expected: Vec<_> = position.legal_moves().into_iter().filter(holds).collect();
+                assert_eq!(
+                    points(&board, board.blocks() & permitted),
+                    expected,
+                    "{position:?}"
+                );
+                blocked += expected.len();
+            }
+        }
+        assert!(blocked > 20, "{rule}: {blocked}");
+    }
+}
+
+#[test]
+fn fouls_match_the_reference_table() {
+    for (position, expected) in renju_table() {
+        let mut board = board_of(&position);
+        let fouls: CellSet = board
+            .empty()
+            .iter()
+            .filter(|&cell| board.is_forbidden(cell))
+            .collect();
+        assert_eq!(points(&board, fouls), expected);
+    }
+    for (moves, forbidden) in [
+        ("g8a1i8c1f6e1f7g1", true),
+        ("g8a1i8c1f6e1f7g1h5i1h6k1h7m1h9o1h10a15", false),
+    ] {
+        let mut board = board_of(&game(Rule::Renju, moves));
+        assert_eq!(
+            board.is_forbidden(board.geometry.cell(Point::new(5, 7))),
+            forbidden
+        );
+    }
+}
+
+#[test]
+fn quick_wins_are_wins_and_moves_left_out_of_a_defence_lose() {
+    for &rule in Rule::ALL {
+        let (mut wins, mut defences) = (0, 0);
+        for position in random_positions(rule, 25) {
+            let mut board = board_of(&position);
+            if let Some(plies) = board.quick_win() {
+                assert!(wins_within(&position, &mut board, plies), "{position:?}");
+                wins += usize::from(plies > 1);
+            } else if !board.has(!board.mover(), Threat::Five) {
+                let choices = board.choices();
+                let Some(plies) = choices.others_lose_in else {
+                    continue;
+                };
+                for point in position.legal_moves() {
+                    let defends = choices.cells.contains(board.geometry.cell(point));
+                    assert!(
+                        defends || loses_within(&position, &mut board, point, plies),
+                        "{point} {position:?}"
+                    );
+                }
+                defences += 1;
+            }
+        }
+        assert!(wins > 10 && defences > 10, "{rule}: {wins} {defences}");
+    }
+}
+
+fn readings(board: &Board, evaluator: &mut Evaluator) -> (i32, Vec<ScoredMove>) {
+    let mut moves = [ScoredMove::default(); CELLS];
+    let count = evaluator.score_moves(board, &board.candidates(), false, &mut moves);
+    (evaluator.value(board), moves[..count].to_vec())
+}
+
+#[test]
+fn incremental_state_matches_a_fresh_one_on_every_instruction_set() {
+    for &rule in Rule::ALL {
+        let network = Arc::new(Network::new(&Model::built_in(rule), rule));
+        for simd in Simd::available() {
+            let mut random = ChaCha8Rng::seed_from_u64(7);
+            let mut position = Position::rectangular(rule, 22, 13).unwrap();
+            let (mut board, mut fresh) = (board_of(&position), board_of(&position));
+            let (mut evaluator, mut plain) = (
+                Evaluator::new(network.clone()),
+                Evaluator::new(network.clone()),
+            );
+            (evaluator.simd, plain.simd) = (simd, Simd::available().next().unwrap());
+            evaluator.reset(&board);
+            for _ in 0..250 {
+                if position.outcome().is_some() || board.height > 0 && random.random_bool(0.35) {
+                    position.undo();
+                    board.undo();
+                    evaluator.rewind(&board);
+                } else {
+                    let cell = *board
+                        .candidates()
+                        .iter()
+                        .collect::<Vec<_>>()
+                        .choose(&mut random)
+                        .unwrap();
+                    position.play(board.geometry.point(cell)).unwrap();
+                    board.play(cell);
+                }
+                if random.random_bool(0.5) {
+                    continue;
+                }
+                fresh.load(&position);
+                plain.reset(&fresh);
+                assert_eq!(board.key(), fresh.key());
+                for side in [Side::First, Side::Second] {
+                    for threat in [
+                        Threat::DoubleThree,
+                        Threat::Four,
+                        Threat::FourThree,
+                        Threat::WinningFour,
+                    ] {
+                        assert_eq!(board.cells(side, threat), fresh.cells(side, threat));
+                        assert_eq!(
+                            usize::from(board.count(side, threat)),
+                            board.cells(side, threat).iter().count()
+                        );
+                    }
+                }
+                assert_eq!(
+                    readings(&board, &mut evaluator),
+                    readings(&fresh, &mut plain)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_claimed_win_is_won_in_time_against_a_stronger_defender() {
+    for &rule in Rule::ALL {
+        let mut claims = 0;
+        for mut position in random_positions(rule, 12).skip(5).step_by(4) {
+            let (mut attacker, mut defender) = (LuffarEngine::default(), LuffarEngine::default());
+            let run = |engine: &mut LuffarEngine, position: &Position, budget| {
+                let request = Request {
+                    hash_bytes: 1 << 20,
+                    ..nodes(budget)
+                };
+                engine.search(position, &request, &AtomicBool::new(false), &mut |_| {})
+            };
+            let Score::Win(plies @ 7..) = run(&mut attacker, &position, 3_000).unwrap().score
+            else {
+                continue;
+            };
+            let (winner, end) = (position.to_move(), position.moves().len() + plies as usize);
+            while position.outcome().is_none() {
+                let report = match position.to_move() == winner {
+                    true => run(&mut attacker, &position, 3_000),
+                    false => run(&mut defender, &position, 20_000),
+                };
+                position.play(report.unwrap().line[0]).unwrap();
+            }
+            assert_eq!(
+                position.outcome().unwrap().winner,
+                Some(winner),
+                "{position:?}"
+            );
+            assert!(position.moves().len() <= end, "{position:?}");
+            claims += 1;
+        }
+        assert!(claims > 0, "{rule}");
+    }
+}
+
+#[test]
+fn white_wins_by_forcing_a_foul() {
+    // White's only four, h4 to h7, must be blocked on h8, where Black would have two threes.
+    let position = game(Rule::Renju, "h3h4f8h5g8h6i9a1j10");
+    let report = think(&position, nodes(5_000));
+    assert_eq!(
+        (report.line[0].to_string().as_str(), report.score),
+        ("h7", Score::Win(3))
+    );
+}
+
+#[test]
+fn a_permitted_move_is_played_when_the_only_block_is_forbidden() {
+    let position = game(Rule::Renju, "h3h4f8h5g8h6i9a1j10h7");
+    let report = think(&position, nodes(5_000));
+    assert!(position.legal_moves().contains(&report.line[0]));
+    assert_eq!(report.score, Score::Loss(2));
+}
+
+#[test]
+fn fives_are_made_and_blocked_with_no_time_even_after_one_was_passed_up() {
+    let instant = || Request {
+        clock: Clock::per_move(Duration::ZERO),
+        ..Request::default()
+    };
+    let passed_up = game(Rule::Standard, "b2a2c2o1d2o3e2o5m14");
+    assert_eq!(think(&passed_up, instant()).line[0].to_string(), "f2");
+    assert_eq!(
+        think(&after(&passed_up, Point::new(9, 9)), instant()).line[0].to_string(),
+        "f2"
+    );
+}
+
+#[test]
+fn a_dead_stone_breaks_a_line() {
+    let stone = |x, cell| (Point::new(x, 7), cell);
+    let own = Cell::Stone(Side::First);
+    let cells = [
+        stone(3, own),
+        stone(4, own),
+        stone(5, Cell::Dead),
+        stone(6, own),
+        stone(7, own),
+        stone(8, own),
+    ];
+    let position = game(Rule::Freestyle, "")
+        .set_up(&cells, Side::First)
+        .unwrap();
+    let board = board_of(&position);
+    assert!(!board.has(Side::First, Threat::Five) && !board.has(Side::First, Threat::WinningFour));
+    assert_eq!(
+        points(&board, board.fours(Side::First)),
+        [Point::new(9, 7), Point::new(10, 7)]
+    );
+}
+
+#[test]
+fn no_win_is_claimed_past_the_last_move() {
+    let wall = |point: Point| (point.y != 0 || point.x > 5).then_some((point, Cell::Dead));
+    let empty = game(Rule::Renju, "");
+    let mut cells: Vec<_> = empty.points().filter_map(wall).take(195).collect();
+    cells.extend((1..4).map(|x| (Point::new(x, 0), Cell::Stone(Side::Second))));
+    let two_moves_left = empty.set_up(&cells, Side::Second).unwrap();
+    assert_eq!(
+        think(&two_moves_left, nodes(5_000)).score,
+        Score::Estimate(0)
+    );
+    let three_moves_left = empty.set_up(
+        &cells[..194]
+            .iter()
+            .chain(&cells[195..])
+            .copied()
+            .collect::<Vec<_>>(),
+        Side::Second,
+    );
+    assert_eq!(
+        think(&three_moves_left.unwrap(), nodes(5_000)).score,
+        Score::Win(3)
+    );
+}
+
+#[test]
+fn several_threads_find_a_forced_win() {
+    let position = game(Rule::Standard, "e6h3h7g5f7i4c6");
+    let report = think(
+        &position,
+        Request {
+            threads: 3,
+            depth: Some(30),
+            ..Request::default()
+        },
+    );
+    assert!(matches!(report.score, Score::Win(_)), "{report:?}");
+}
+
+#[test]
+fn weights_survive_their_file_and_damage_is_named() {
+    let bytes = Model::built_in(Rule::Renju).to_bytes();
+    assert_eq!(bytes, include_bytes!("../../../weights/renju.fmnet"));
+    assert_eq!(
+        Model::from_bytes(&bytes[..999]).err(),
+        Some(ModelError::Length)
+    );
+    assert_eq!(
+        Model::from_bytes(b"fmnet\x09").err(),
+        Some(ModelError::Version(9))
+    );
+    assert_eq!(Model::from_bytes(b"PK").err(), Some(ModelError::Foreign));
+}

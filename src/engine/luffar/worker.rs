@@ -1,0 +1,214 @@
+//! One search thread's state, and its face to the deepening driver.
+
+use super::board::{Board, MAX_MOVES};
+use super::cells::{Cell, CellSet};
+use super::network::{Evaluator, Network};
+use super::node::{Expected, Window};
+use super::order::{History, MoveList};
+use super::params::{self, PLY};
+use super::threat::Threat;
+use crate::engine::search::score::{loss_in, win_in};
+use crate::engine::search::table::Table;
+use crate::engine::search::{Meter, Searcher};
+use crate::rules::luffar::{Point, Position};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// The search stops here, leaving room for the stones of a foul check.
+pub(super) const MAX_PLY: usize = MAX_MOVES - 12;
+
+/// What a thread keeps between searches, so that none of it is allocated during one.
+pub(super) struct Workspace {
+    pub board: Board,
+    pub evaluator: Evaluator,
+    pub history: History,
+    /// Two for each ply, since a test for a singular move runs at its node's own ply.
+    pub lists: Vec<MoveList>,
+    /// The best line from each ply, backwards.
+    pub lines: Vec<Vec<Cell>>,
+}
+
+impl Workspace {
+    pub fn new(position: &Position, network: Arc<Network>) -> Self {
+        Workspace {
+            board: Board::new(position.rule(), position.width(), position.height()),
+            evaluator: Evaluator::new(network),
+            history: History::default(),
+            lists: vec![MoveList::default(); 2 * MAX_MOVES],
+            lines: (0..MAX_MOVES)
+                .map(|_| Vec::with_capacity(MAX_MOVES))
+                .collect(),
+        }
+    }
+}
+
+pub(super) struct Worker<'a> {
+    space: Workspace,
+    pub table: &'a Table,
+}
+
+impl Deref for Worker<'_> {
+    type Target = Workspace;
+
+    #[inline(always)]
+    fn deref(&self) -> &Workspace {
+        &self.space
+    }
+}
+
+impl DerefMut for Worker<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Workspace {
+        &mut self.space
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(mut space: Workspace, table: &'a Table, position: &Position) -> Self {
+        space.board.load(position);
+        space.evaluator.reset(&space.board);
+        Worker { space, table }
+    }
+
+    pub fn into_workspace(self) -> Workspace {
+        self.space
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, cell: Cell) {
+        self.table.prefetch(self.board.key_after(cell));
+        self.board.play(cell);
+    }
+
+    #[inline(always)]
+    pub fn undo(&mut self) {
+        self.space.board.undo();
+        self.space.evaluator.rewind(&self.space.board);
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self) -> i32 {
+        self.space.evaluator.value(&self.space.board)
+    }
+
+    #[inline(always)]
+    pub fn fill_list(&mut self, list: usize, cells: &CellSet, threatened: bool) {
+        let space = &mut self.space;
+        space.lists[list].fill(
+            &space.board,
+            &mut space.evaluator,
+            &space.history,
+            cells,
+            threatened,
+        );
+    }
+
+    /// Makes this ply's best line `cell` and then the next ply's.
+    pub fn extend_line(&mut self, cell: Cell) {
+        let ply = self.board.height;
+        self.lines.swap(ply, ply + 1);
+        self.lines[ply].push(cell);
+    }
+
+    /// The first moves, likeliest first: a five, else the blocks of a four, else all near ones.
+    /// A foul is offered only when no permitted point is left.
+    pub fn root_moves(&mut self, excluded: &[Point]) -> Vec<Point> {
+        let board = &mut self.space.board;
+        let (mover, geometry) = (board.mover(), board.geometry.clone());
+        let permitted: CellSet = board
+            .empty()
+            .iter()
+            .filter(|&cell| !board.is_forbidden(cell))
+            .collect();
+        let playable = if permitted.is_empty() {
+            board.empty()
+        } else {
+            permitted
+        };
+        let allowed: CellSet = playable
+            .iter()
+            .filter(|&cell| !excluded.contains(&geometry.point(cell)))
+            .collect();
+        let none = CellSet::default();
+        let (forced, choices) = (board.has(!mover, Threat::Five), board.choices());
+        let centre = geometry.cell(Point::new(
+            geometry.width as u8 / 2,
+            geometry.height as u8 / 2,
+        ));
+        let untouched = board.empty() == geometry.cells().collect();
+        let preferences = [
+            *board.cells(mover, Threat::Five),
+            if forced { board.blocks() } else { none },
+            *board.cells(!mover, Threat::Five),
+            if untouched {
+                CellSet::from_iter([centre])
+            } else {
+                none
+            },
+            choices.cells | board.candidates(),
+            allowed,
+        ];
+        let mut usable = preferences.into_iter().map(|cells| cells & allowed);
+        let cells = usable.find(|cells| !cells.is_empty()).unwrap_or_default();
+        self.fill_list(0, &cells, choices.others_lose_in.is_some());
+        let mut moves: Vec<Cell> = std::iter::from_fn(|| self.lists[0].pop_best())
+            .map(|m| m.cell())
+            .collect();
+        // With no time to search, the first move is played: let it win or defend if one does.
+        let wins = |cell: Cell| self.board.threat(mover, cell) >= Threat::WinningFour;
+        moves.sort_by_key(|&cell| (!wins(cell), !choices.cells.contains(cell)));
+        moves.into_iter().map(|cell| geometry.point(cell)).collect()
+    }
+}
+
+impl Searcher for Worker<'_> {
+    type Move = Point;
+    const MAX_DEPTH: u32 = 90;
+    const ASPIRATION: i32 = 30;
+
+    fn estimate(&mut self) -> i32 {
+        self.evaluate()
+    }
+
+    fn moves_to_go(&self) -> u32 {
+        params::moves_to_go() as u32
+    }
+
+    fn search_move(
+        &mut self,
+        meter: &mut Meter,
+        first: Point,
+        searched: usize,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let cell = self.board.geometry.cell(first);
+        self.lines[1].clear();
+        if self.board.threat(self.board.mover(), cell) == Threat::Five {
+            return win_in(1);
+        }
+        if self.board.is_forbidden(cell) {
+            return loss_in(1);
+        }
+        let depth = depth as i32 * PLY;
+        let reduction = (searched > 0).then(|| super::node::late_reduction(depth, searched));
+        self.search_child(
+            meter,
+            cell,
+            depth - PLY,
+            reduction,
+            Window { alpha, beta },
+            Expected::Principal,
+        )
+    }
+
+    fn append_continuation(&self, line: &mut Vec<Point>) {
+        line.extend(
+            self.lines[1]
+                .iter()
+                .rev()
+                .map(|&cell| self.board.geometry.point(cell)),
+        );
+    }
+}
