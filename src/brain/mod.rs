@@ -1,6 +1,7 @@
 //! The engines' stdin loop: protocol in, engine, protocol out.
 
 mod inbox;
+pub mod luffar;
 pub mod morris;
 mod output;
 mod settings;

@@ -3,6 +3,7 @@
 pub mod luffar;
 pub mod morris;
 pub(crate) mod search;
+pub(crate) mod swap2;
 
 pub use search::{Clock, Event, Report, Request, Score};
 

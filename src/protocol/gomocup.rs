@@ -91,6 +91,8 @@ impl Stone {
 pub enum GomocupCommand {
     /// `SWAP2BOARD` with the 0, 3 or 5 stones placed so far.
     Swap2Board(Vec<Coord>),
+    /// `YXSWAP2STEP1` to `3`: Yixin-Board's Swap2, on the position last set.
+    Swap2Step(u8),
     /// `YXNBEST`: analyse so many moves, then play the best.
     NBest(u32),
     /// `YXSHOWFORBID`: list Black's fouls.
@@ -111,6 +113,7 @@ impl fmt::Display for GomocupCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Swap2Board(points) => write_block(f, "SWAP2BOARD", points),
+            Self::Swap2Step(step) => write!(f, "YXSWAP2STEP{step}"),
             Self::NBest(count) => write!(f, "YXNBEST {count}"),
             Self::ShowForbid => f.write_str("YXSHOWFORBID"),
             Self::ShowInfo => f.write_str("YXSHOWINFO"),
@@ -175,6 +178,9 @@ impl Dialect for Gomocup {
                     .ok_or_else(|| CommandError::expected("a number of moves from 1", argument));
             }
             "SWAP2BOARD" => GomocupCommand::Swap2Board(points()?),
+            "YXSWAP2STEP1" => GomocupCommand::Swap2Step(1),
+            "YXSWAP2STEP2" => GomocupCommand::Swap2Step(2),
+            "YXSWAP2STEP3" => GomocupCommand::Swap2Step(3),
             "YXSHOWFORBID" => GomocupCommand::ShowForbid,
             "YXSHOWINFO" => GomocupCommand::ShowInfo,
             "YXHASHCLEAR" => GomocupCommand::HashClear,

@@ -53,7 +53,7 @@ info_keys! {
     ShowDetail = "show_detail",
     /// Whether to think on the opponent's time.
     Pondering = "pondering",
-    /// The level of play, from 0 to 100.
+    /// The level of play, from 1 to 10.
     Strength = "strength",
     /// Morris's limit on turns without a placement or capture; 0 means none.
     DrawPlies = "draw_plies",

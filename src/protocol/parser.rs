@@ -193,7 +193,7 @@ mod tests {
     fn every_command_survives_a_round_trip() {
         let gomocup = "START 15|RECTSTART 9,7|RESTART|BEGIN|TURN 0,14|BOARD\n1,2,1\n3,4,2\n5,6,3\nDONE|\
             YXBOARD\nDONE|TAKEBACK 1,2|PLAY 3,4|INFO time_left -5|INFO folder C:\\a b|ABOUT|STOP|END|\
-            SWAP2BOARD\n0,0\nDONE|YXNBEST 3|YXSHOWFORBID|YXSHOWINFO|YXHASHCLEAR|YXBLOCK\n1,1\nDONE|\
+            SWAP2BOARD\n0,0\nDONE|YXSWAP2STEP2|YXNBEST 3|YXSHOWFORBID|YXSHOWINFO|YXHASHCLEAR|YXBLOCK\n1,1\nDONE|\
             YXBLOCKUNDO\n1,1\nDONE|YXBLOCKRESET";
         for text in gomocup.split('|') {
             assert_eq!(read::<Gomocup>(text), [text]);

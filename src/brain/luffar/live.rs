@@ -1,0 +1,110 @@
+//! Yixin-Board's live display of a search, and its way of naming points.
+
+use super::board::coord;
+use crate::brain::output::say;
+use crate::brain::thinker::View;
+use crate::engine::{Event, Report};
+use crate::rules::luffar::Point;
+use std::fmt::Display;
+
+/// The GUI redraws its board for every mark, so marks wait until iterations are this large.
+const NODES_BEFORE_MARKS: u64 = 20_000;
+/// The score that multiplies the odds of winning by e.
+const SCORE_PER_LOGIT: f64 = 200.0;
+
+pub(super) struct LiveView {
+    /// For Yixin-Board, its number of rows: it reads a pair as row and column, and numbers rows
+    /// from the bottom.
+    rows: Option<usize>,
+    realtime: bool,
+    blocks: bool,
+    lines: usize,
+    nodes: u64,
+    lost: Vec<Point>,
+}
+
+fn realtime(what: &str, value: impl Display) {
+    say(format_args!("MESSAGE REALTIME {what} {value}"));
+}
+
+impl LiveView {
+    pub fn new(rows: Option<usize>, show_detail: u64, lines: usize) -> Self {
+        let (realtime, blocks) = (show_detail & 1 != 0, show_detail & 2 != 0);
+        LiveView {
+            rows,
+            realtime,
+            blocks,
+            lines,
+            nodes: 0,
+            lost: Vec::new(),
+        }
+    }
+
+    fn show_best(&self, report: &Report<Point>) {
+        let labels: Vec<_> = report.line.iter().map(|at| self.label(at)).collect();
+        say("MESSAGE REALTIME REFRESH");
+        realtime("BEST", coord(report.line[0]));
+        realtime("VAL", report.score.value());
+        realtime("PV", labels.join(" "));
+    }
+
+    fn show_block(&self, report: &Report<Point>) {
+        let pairs: Vec<_> = report
+            .line
+            .iter()
+            .map(|&at| coord(at).to_string())
+            .collect();
+        let odds_against = (-f64::from(report.score.value()) / SCORE_PER_LOGIT).exp();
+        say(format_args!("INFO PV {}", report.rank));
+        say(format_args!("INFO NUMPV {}", self.lines));
+        say(format_args!("INFO DEPTH {}", report.depth));
+        say(format_args!("INFO EVAL {}", report.score));
+        say(format_args!(
+            "INFO WINRATE {:.3}",
+            1.0 / (1.0 + odds_against)
+        ));
+        say(format_args!("INFO BESTLINE {}", pairs.join(" ")));
+        say("INFO PV DONE");
+    }
+}
+
+impl View<Point> for LiveView {
+    fn label(&self, at: &Point) -> String {
+        match self.rows {
+            Some(rows) => Point::new(at.y, rows as u8 - 1 - at.x).to_string(),
+            None => at.to_string(),
+        }
+    }
+
+    fn conclude(&self, report: &Report<Point>) {
+        if self.realtime {
+            self.show_best(report);
+        }
+    }
+
+    fn observe(&mut self, event: &Event<Point>) {
+        let marks = self.realtime && self.nodes >= NODES_BEFORE_MARKS;
+        match *event {
+            Event::Line(ref report) => {
+                self.nodes = report.nodes;
+                if self.realtime && report.rank == 0 {
+                    self.show_best(report);
+                }
+                if self.blocks {
+                    self.show_block(report);
+                }
+            }
+            Event::Entered(at) if marks => realtime("POS", coord(at)),
+            Event::Entered(_) => {}
+            Event::Left { first_move, loses } => {
+                if marks {
+                    realtime("DONE", coord(first_move));
+                }
+                if self.realtime && loses && !self.lost.contains(&first_move) {
+                    self.lost.push(first_move);
+                    realtime("LOSE", coord(first_move));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! `pbrain-luffar`: the Gomocup protocol, with Swap2 and Yixin-Board's extensions.
+
+mod board;
+mod live;
+
+use super::output::say;
+use super::settings::MAX_HASH_LOG2;
+use super::{Brain, NOT_STARTED, ThinkerOf, Verdict};
+use crate::engine::Request;
+use crate::engine::luffar::LuffarEngine;
+use crate::engine::swap2::{self, Choice};
+use crate::protocol::{self, BoardSize, Coord, Gomocup, GomocupCommand, Info, InfoKey};
+use crate::rules::Game;
+use crate::rules::luffar::{Cell, Point, Position, Rule};
+use board::{Board, coord};
+use live::LiveView;
+
+type Command = protocol::Command<Gomocup>;
+type Reply = protocol::Reply<Gomocup>;
+type Thinker = ThinkerOf<Luffar>;
+
+/// The bit of `INFO rule` that asks for Piskvork's continuous game.
+const CONTINUOUS: i64 = 2;
+
+/// Plays on stdin and stdout, under `rule` until `INFO rule` says otherwise. Ends the process.
+pub fn run(rule: Rule) -> ! {
+    let brain = Luffar {
+        board: None,
+        rule_code: rule.code().into(),
+        yixin: false,
+        blocked: Vec::new(),
+    };
+    super::serve(brain, super::stdin_lines())
+}
+
+struct Luffar {
+    board: Option<Board>,
+    rule_code: i64,
+    /// Whether the manager has shown itself to be Yixin-Board, by `YXSHOWINFO`.
+    yixin: bool,
+    blocked: Vec<Point>,
+}
+
+impl Brain for Luffar {
+    type Dialect = Gomocup;
+    type Engine = LuffarEngine;
+    const NAME: &str = "Luffar";
+
+    fn configure(&mut self, info: &Info, thinker: &mut Thinker) {
+        if let Info::Number(InfoKey::Rule, code) = *info
+            && code != self.rule_code
+        {
+            self.rule_code = code;
+            thinker.forget();
+        }
+    }
+
+    fn complaint(&self) -> Option<String> {
+        self.rule().err()
+    }
+
+    fn expects_reply(command: &Command) -> bool {
+        use GomocupCommand::{Block, BlockReset, BlockUndo, HashClear};
+        !matches!(
+            command,
+            Command::SetBoard(_) | Command::Extra(HashClear | Block(_) | BlockUndo(_) | BlockReset)
+        )
+    }
+
+    fn obey(&mut self, command: Command, thinker: &mut Thinker) -> Verdict {
+        match command {
+            Command::Start(size) => self.start(size, thinker)?,
+            Command::Restart => {
+                self.board = Some(self.board()?.emptied());
+                say(Reply::Ok);
+                thinker.settings.new_game();
+                thinker.forget();
+            }
+            Command::Begin => self.answer(self.board()?, None, thinker)?,
+            Command::Turn(at) => self.answer(self.board_after(at)?, None, thinker)?,
+            Command::Board(block) => {
+                self.answer(self.board()?.with_block(&block)?, None, thinker)?
+            }
+            Command::SetBoard(block) => self.board = Some(self.board()?.with_idle_block(&block)?),
+            Command::Play(at) => {
+                self.board = Some(self.board_after(at)?);
+                say(Reply::Move(at));
+            }
+            Command::Takeback(at) => {
+                self.board.as_mut().ok_or(NOT_STARTED)?.take_back(at)?;
+                thinker.stop_pondering();
+                say(Reply::Ok);
+            }
+            Command::Extra(extra) => self.obey_extra(extra, thinker)?,
+            Command::Info(_) | Command::About | Command::Stop | Command::End => {}
+        }
+        Ok(())
+    }
+}
+
+impl Luffar {
+    /// The rule, and whether play goes on after a five.
+    fn rule(&self) -> Result<(Rule, bool), String> {
+        let code = self.rule_code;
+        if self.yixin && code == 2 {
+            return Ok((Rule::Renju, false));
+        }
+        let refusal = || {
+            format!(
+                "rule {code} is not supported; use 0, 1, 4, 8 or 9, plus 2 for the continuous game"
+            )
+        };
+        let rule = Rule::from_code(code & !CONTINUOUS).ok_or_else(refusal)?;
+        Ok((rule, code & CONTINUOUS != 0))
+    }
+
+    /// A copy of the board, so that a refused command changes nothing.
+    fn board(&self) -> Result<Board, String> {
+        self.board.clone().ok_or_else(|| NOT_STARTED.into())
+    }
+
+    fn board_after(&self, at: Coord) -> Result<Board, String> {
+        let mut board = self.board()?;
+        board.place(at)?;
+        Ok(board)
+    }
+
+    fn start(&mut self, size: BoardSize, thinker: &mut Thinker) -> Verdict {
+        let (width, height) = (size.width as usize, size.height as usize);
+        // Yixin-Board gives the width first, but the row first in every pair.
+        let board = if self.yixin {
+            Board::new(height, width)?
+        } else {
+            Board::new(width, height)?
+        };
+        let resized = self.board.as_ref().map(Board::size) != Some(board.size());
+        self.board = Some(board);
+        say(Reply::Ok);
+        thinker.settings.new_game();
+        // Yixin-Board sends START before every position; for the others it is a new game.
+        if resized || !self.yixin {
+            thinker.forget();
+        }
+        Ok(())
+    }
+
+    /// Adopts `board`, and gives its position unless the game there is over.
+    fn adopt(&mut self, board: Board) -> Result<Position, String> {
+        let (rule, continuous) = self.rule()?;
+        let board = self.board.insert(board);
+        if continuous {
+            board.bury_fives(rule);
+        } else if let Some((last, _)) = board.five(rule) {
+            return Err(format!(
+                "the game is over (five): {} made a winning line",
+                coord(last)
+            ));
+        }
+        let position = board.position(rule);
+        match position.outcome() {
+            Some(outcome) => Err(format!("the game is over ({}): a draw", outcome.ending)),
+            None => Ok(position),
+        }
+    }
+
+    /// Adopts `board` and moves on it, after analysing so many `lines` if asked.
+    fn answer(&mut self, board: Board, lines: Option<usize>, thinker: &mut Thinker) -> Verdict {
+        let position = self.adopt(board)?;
+        let mut request = Request {
+            analyse: lines.is_some(),
+            ..thinker.request()
+        };
+        if lines.is_some() || !self.blocked.is_empty() {
+            let open = position
+                .legal_moves()
+                .iter()
+                .filter(|at| !self.blocked.contains(at))
+                .count();
+            // A move is owed even when the user has blocked them all.
+            if open > 0 {
+                request.excluded.clone_from(&self.blocked);
+                request.lines = lines.unwrap_or(1).min(open);
+            }
+        }
+        let detail = thinker.settings.positive(InfoKey::ShowDetail).unwrap_or(0);
+        let mut view = LiveView::new(self.yixin.then(|| position.width()), detail, request.lines);
+        // Renju has no pass: when every empty point is a foul, Black must still play one.
+        let any_empty = || {
+            position
+                .points()
+                .find(|&at| position.cell(at) == Some(Cell::Empty))
+        };
+        let chosen = thinker
+            .choose(&position, &request, &mut view)
+            .or_else(any_empty);
+        let at = coord(chosen.ok_or("no point is empty")?);
+        let mut board = self.board_after(at)?;
+        say(Reply::Move(at));
+        if let (rule, true) = self.rule()? {
+            board.bury_fives(rule);
+        }
+        self.board = Some(board);
+        Ok(())
+    }
+
+    fn obey_extra(&mut self, command: GomocupCommand, thinker: &mut Thinker) -> Verdict {
+        match command {
+            GomocupCommand::Swap2Board(moves) => {
+                let choice = self.swap2(self.board()?.with_moves(moves)?, thinker)?;
+                say(match choice.stones() {
+                    [] => Reply::Swap,
+                    stones => Reply::Moves(stones.iter().copied().map(coord).collect()),
+                });
+            }
+            GomocupCommand::Swap2Step(step) => self.yixin_swap2(step, thinker)?,
+            GomocupCommand::NBest(lines) => {
+                self.answer(self.board()?, Some(lines as usize), thinker)?
+            }
+            GomocupCommand::ShowForbid => {
+                let position = self.board()?.position(self.rule()?.0);
+                let fouls = position.points().filter(|&at| position.is_forbidden(at));
+                say(Reply::Forbid(fouls.map(coord).collect()));
+            }
+            GomocupCommand::ShowInfo => {
+                self.yixin = true;
+                let cores = std::thread::available_parallelism().map_or(1, usize::from);
+                say(format_args!("MESSAGE INFO MAX_THREAD_NUM {cores}"));
+                say(format_args!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_LOG2}"));
+            }
+            GomocupCommand::HashClear => thinker.forget(),
+            GomocupCommand::Block(points) => self.set_blocked(&points, true)?,
+            GomocupCommand::BlockUndo(points) => self.set_blocked(&points, false)?,
+            GomocupCommand::BlockReset => self.blocked.clear(),
+        }
+        Ok(())
+    }
+
+    fn set_blocked(&mut self, points: &[Coord], blocked: bool) -> Verdict {
+        let board = self.board()?;
+        let points: Result<Vec<_>, _> = points.iter().map(|&at| board.point(at)).collect();
+        for point in points? {
+            self.blocked.retain(|&other| other != point);
+            self.blocked.extend(blocked.then_some(point));
+        }
+        Ok(())
+    }
+
+    /// Takes our step of the exchange on `board`, and puts down the stones that it chose.
+    fn swap2(&mut self, board: Board, thinker: &mut Thinker) -> Result<Choice, String> {
+        let stones = board.stone_count();
+        if !matches!(stones, 0 | 3 | 5) {
+            return Err(format!(
+                "Swap2 has 0, 3 or 5 stones on the board, not {stones}"
+            ));
+        }
+        let position = self.adopt(board)?;
+        let request = thinker.request();
+        let decided =
+            thinker.on_the_clock(|engine, stop| swap2::decide(engine, &position, &request, stop));
+        let choice = decided.ok_or("the Swap2 search failed")?;
+        for &at in choice.stones() {
+            self.board = Some(self.board_after(coord(at))?);
+        }
+        Ok(choice)
+    }
+
+    /// Yixin-Board takes stones and choices as messages, and asks for White's move afterwards.
+    fn yixin_swap2(&mut self, step: u8, thinker: &mut Thinker) -> Verdict {
+        let board = if step == 1 {
+            self.board()?.emptied()
+        } else {
+            self.board()?
+        };
+        let before = board.stone_count();
+        let round = if before == 3 { 1 } else { 2 };
+        match self.swap2(board, thinker)? {
+            Choice::Black => say(format_args!("MESSAGE SWAP2 SWAP{round} YES")),
+            Choice::White(_) => say(format_args!("MESSAGE SWAP2 SWAP{round} NO")),
+            Choice::Offer(stones) => {
+                for (number, at) in (before + 1..).zip(stones) {
+                    say(format_args!("MESSAGE SWAP2 MOVE{number} {} {}", at.x, at.y));
+                }
+            }
+        }
+        Ok(())
+    }
+}
