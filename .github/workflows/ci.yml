@@ -1,0 +1,81 @@
+# Tests and builds on Linux, Windows and macOS. A tag such as v1.2.3 also publishes the builds.
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      TARGET: ${{ matrix.target }}
+      SUFFIX: ${{ matrix.suffix }}
+      # The Windows binaries should not need the Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update && rustup default stable
+      - run: cargo fmt --check
+      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo test --locked
+      - run: cargo build --locked --release --target "$TARGET"
+      - name: Pack the binaries
+        run: |
+          name=fivemill-$TARGET
+          mkdir dist "$name"
+          for binary in pbrain-luffar pbrain-morris referee fivemill; do
+            cp "target/$TARGET/release/$binary$SUFFIX" "$name"
+          done
+          cp -r README.md protocol.md LICENSE-MIT LICENSE-APACHE docs tournaments "$name"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "dist/$name.zip" "$name"
+            cp "$(scripts/gomocup-zip.sh)" dist/luffar-gomocup.zip
+          else
+            tar czf "dist/$name.tar.gz" "$name"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist/
+          if-no-files-found: error
+
+  check-aarch64-linux:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --target aarch64-unknown-linux-gnu --no-self-update && rustup default stable
+      - run: cargo check --locked --all-targets --target aarch64-unknown-linux-gnu
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [build, check-aarch64-linux]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
