@@ -1,0 +1,216 @@
+//! The steps that checks are made of.
+
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::protocol::{Command, Info, InfoKey, Reply};
+use crate::records::{Board, Move, Reason, Setup};
+use crate::referee::config::EngineSettings;
+use crate::referee::player::{Fault, Link, Spelling, game_settings, send};
+
+/// The time for a move where the clock is not what is being checked, and how far past it we wait.
+const QUICK_MS: i64 = 100;
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How long we wait for a reply that an engine may well not know to give.
+const OPTIONAL_WAIT: Duration = Duration::from_secs(2);
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+pub(super) enum Problem {
+    Warn(String),
+    Fail(String),
+    Fault(Fault),
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub(super) type Step<T = ()> = Result<T, Problem>;
+
+pub(super) struct Probe<'a, D> {
+    pub engine: &'a EngineSettings,
+    pub setup: Setup,
+    pub link: Link<'static>,
+    pub board: Board,
+    /// The first line that is no part of the protocol, and the first reply with a space at its end.
+    pub stray: Option<String>,
+    pub padded: Option<String>,
+    dialect: PhantomData<D>,
+}
+
+impl<'a, D: Spelling> Probe<'a, D> {
+    pub fn new(engine: &'a EngineSettings, setup: Setup) -> Result<Self, Fault> {
+        let mut link = Link::open(engine, &NEVER)?;
+        link.memory = None; // One check enforces it, so that the others can still say something.
+        Ok(Self {
+            engine,
+            setup,
+            link,
+            board: setup.board(),
+            stray: None,
+            padded: None,
+            dialect: PhantomData,
+        })
+    }
+
+    /// Ends the process, and returns its last lines.
+    pub fn finish(mut self) -> Vec<String> {
+        self.link.process.transcript()
+    }
+
+    pub fn send(&mut self, command: Command<D>) {
+        send(&mut self.link, [command]);
+    }
+
+    pub fn set(&mut self, key: InfoKey, value: i64) {
+        self.send(Command::Info(Info::Number(key, value)));
+    }
+
+    /// The next line that answers something.
+    pub fn reply(&mut self, awaited: &'static str, limit: Duration) -> Result<Reply<D>, Fault> {
+        self.link.expect(awaited, limit);
+        loop {
+            match Reply::parse(&self.link.line()?) {
+                Reply::Message(_) | Reply::Debug(_) => {}
+                Reply::Other(line) => {
+                    self.stray.get_or_insert(line.chars().take(80).collect());
+                }
+                reply => {
+                    if self.link.process.was_padded() && matches!(reply, Reply::Ok | Reply::Move(_))
+                    {
+                        self.padded.get_or_insert(reply.to_string());
+                    }
+                    return Ok(reply);
+                }
+            }
+        }
+    }
+
+    /// The reply to a command that an engine may lack. Lacking it is a warning.
+    pub fn optional_reply(&mut self) -> Step<Reply<D>> {
+        match self.reply("reply", OPTIONAL_WAIT + self.engine.tolerance()) {
+            Ok(refusal @ (Reply::Unknown(_) | Reply::Error(_))) => {
+                Err(Problem::Warn(format!("answered {refusal}")))
+            }
+            Err(Fault::Forfeit(Reason::Time, silence)) => Err(Problem::Warn(silence)),
+            other => Ok(other?),
+        }
+    }
+
+    pub fn optional_ok(&mut self) -> Step {
+        match self.optional_reply()? {
+            Reply::Ok => Ok(()),
+            other => Err(unexpected("OK", &other)),
+        }
+    }
+
+    pub fn start(&mut self) -> Step {
+        send(&mut self.link, D::start(self.setup));
+        self.started()
+    }
+
+    /// Waits for the OK to a `START`, then sends the settings.
+    pub fn started(&mut self) -> Step {
+        match self.reply("OK", self.engine.startup())? {
+            Reply::Ok => self.configure(),
+            other => return Err(unexpected("OK", &other)),
+        }
+        Ok(())
+    }
+
+    pub fn configure(&mut self) {
+        self.board = self.setup.board();
+        send::<D>(&mut self.link, game_settings(self.engine, self.setup));
+        self.set(InfoKey::TimeoutTurn, QUICK_MS);
+    }
+
+    /// Reads a move, and plays it if it is legal.
+    pub fn take_move(&mut self) -> Step<Move> {
+        self.take_move_within(PATIENCE + self.engine.tolerance())
+    }
+
+    pub fn take_move_within(&mut self, limit: Duration) -> Step<Move> {
+        let mut reply = self.reply("move", limit)?;
+        if let Reply::Suggest(played) = reply {
+            self.send(Command::Play(played));
+            reply = self.reply("move", limit)?;
+        }
+        let Reply::Move(played) = reply else {
+            return Err(unexpected("a move", &reply));
+        };
+        let played = D::read(played)?;
+        self.board
+            .play(played)
+            .map_err(|cause| Problem::Fail(format!("played {played}: {cause}")))?;
+        Ok(played)
+    }
+
+    pub fn begin(&mut self) -> Step<Move> {
+        self.send(Command::Begin);
+        self.take_move()
+    }
+
+    /// Makes a legal move for our side: one from the middle of the list, and so near the centre.
+    pub fn improvise(&mut self) -> Option<Move> {
+        let moves = self.board.legal_moves();
+        let played = *moves.get((moves.len() / 2 + self.board.plies() * 7) % moves.len().max(1))?;
+        self.board.play(played).ok().map(|()| played)
+    }
+
+    /// Sends our move, if the game goes on after it.
+    pub fn send_turn(&mut self) -> Option<()> {
+        let played = self
+            .improvise()
+            .filter(|_| self.board.outcome().is_none())?;
+        self.send(Command::Turn(D::spell(played)?));
+        Some(())
+    }
+
+    /// Plays up to so many moves each.
+    pub fn play_on(&mut self, moves: usize) -> Step {
+        for _ in 0..moves {
+            if self.send_turn().is_some() {
+                self.take_move()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets up a position; the engine's move is due.
+    pub fn send_board(&mut self) {
+        self.send(Command::Board(self.block()));
+    }
+
+    pub fn block(&self) -> D::Block {
+        D::block(
+            self.board
+                .moves()
+                .into_iter()
+                .filter_map(D::spell)
+                .collect(),
+        )
+    }
+
+    /// Puts these moves on our board, which is emptied first.
+    pub fn arrange(&mut self, moves: &str) -> Step {
+        let moves: Result<Vec<_>, _> = moves
+            .split(' ')
+            .map(|text| self.setup.parse_move(text))
+            .collect();
+        self.board = moves
+            .and_then(|moves| self.setup.replay(&moves))
+            .map_err(Fault::System)?;
+        Ok(())
+    }
+}
+
+pub(super) fn unexpected(expected: &str, reply: &impl std::fmt::Display) -> Problem {
+    Problem::Fail(format!(
+        "expected {expected}, got {:.200}",
+        format!("'{reply}'")
+    ))
+}

@@ -1,0 +1,122 @@
+//! Threads that each keep some engines running and take jobs from one lazy queue.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+
+use super::config::{EngineSettings, Workers};
+use super::error::{Error, Result};
+use super::player::{Fault, Player};
+use super::process::{self, POLL};
+use crate::records::Setup;
+
+pub(crate) struct Crew<'a> {
+    pub workers: &'a Workers,
+    pub engines: &'a [EngineSettings],
+    pub setup: Setup,
+}
+
+/// One thread's engines.
+pub(crate) struct Bench<'a> {
+    crew: &'a Crew<'a>,
+    halt: &'a AtomicBool,
+    players: Vec<(usize, Player<'a>)>,
+}
+
+impl<'a> Bench<'a> {
+    /// These engines, in this order. Any others are shut down, to give back their memory.
+    pub fn seat<const N: usize>(&mut self, engines: [usize; N]) -> [&mut Player<'a>; N] {
+        self.players.retain(|(engine, _)| engines.contains(engine));
+        for (seat, engine) in engines.into_iter().enumerate() {
+            let place = self
+                .players
+                .iter()
+                .position(|(seated, _)| *seated == engine)
+                .unwrap_or_else(|| {
+                    self.players.push((
+                        engine,
+                        Player::new(&self.crew.engines[engine], self.crew.setup, self.halt),
+                    ));
+                    self.players.len() - 1
+                });
+            self.players.swap(seat, place);
+        }
+        let mut players = self.players.iter_mut();
+        std::array::from_fn(|_| &mut players.next().expect("each engine was seated").1)
+    }
+}
+
+impl Crew<'_> {
+    /// Does the jobs, and hands each result to `collect` on this thread; `None` there means that
+    /// time has passed. Returns when the jobs run out, `collect` breaks, or the user interrupts.
+    pub fn run<Job, Done: Send>(
+        &self,
+        jobs: impl Iterator<Item = Job> + Send,
+        work: impl Fn(&mut Bench, Job) -> std::result::Result<Done, Fault> + Sync,
+        mut collect: impl FnMut(Option<Done>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let (jobs, halt) = (Mutex::new(jobs), AtomicBool::new(false));
+        let next_job = || match process::winding_down() || halt.load(Ordering::Relaxed) {
+            true => None,
+            false => jobs.lock().ok()?.next(),
+        };
+        let labour = |number, results: mpsc::SyncSender<_>| {
+            if let Err(error) = self.pin(number) {
+                return drop(results.send(Err(Fault::System(error))));
+            }
+            let mut bench = Bench {
+                crew: self,
+                halt: &halt,
+                players: Vec::new(),
+            };
+            while next_job().is_some_and(|job| results.send(work(&mut bench, job)).is_ok()) {}
+        };
+        std::thread::scope(|scope| {
+            let (sender, results) = mpsc::sync_channel(self.workers.count);
+            let started = (0..self.workers.count).try_for_each(|number| {
+                let (sender, labour) = (sender.clone(), &labour);
+                let thread =
+                    std::thread::Builder::new().spawn_scoped(scope, move || labour(number, sender));
+                thread
+                    .map(drop)
+                    .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))
+            });
+            drop(sender);
+            let outcome = started.and_then(|()| gather(results, &mut collect));
+            halt.store(true, Ordering::Relaxed);
+            outcome
+        })
+    }
+
+    fn pin(&self, worker: usize) -> std::result::Result<(), String> {
+        let share = self.workers.cpus.len() / self.workers.count;
+        let cpus = &self.workers.cpus[worker * share..][..share];
+        match cpus {
+            [] => Ok(()),
+            _ => process::pin_thread(cpus)
+                .map_err(|error| format!("cannot pin a game to CPUs {cpus:?}: {error}")),
+        }
+    }
+}
+
+fn gather<Done>(
+    results: mpsc::Receiver<std::result::Result<Done, Fault>>,
+    collect: &mut impl FnMut(Option<Done>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    loop {
+        let done = match results.recv_timeout(2 * POLL) {
+            Ok(Ok(done)) => Some(done),
+            Ok(Err(Fault::Abandoned)) | Err(mpsc::RecvTimeoutError::Timeout) => None,
+            Ok(Err(Fault::System(cause))) => return Err(Error::Failed(cause)),
+            Ok(Err(Fault::Forfeit(reason, detail))) => {
+                return Err(Error::Failed(format!(
+                    "the engine failed ({reason}): {detail}"
+                )));
+            }
+            Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        if collect(done)?.is_break() {
+            return Ok(());
+        }
+    }
+}

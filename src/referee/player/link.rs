@@ -1,0 +1,150 @@
+//! The line to an engine. Every wait has a deadline, and watches for an exit, excess memory and
+//! interrupts; each way of failing becomes a [`Fault`].
+
+use std::io::ErrorKind;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::records::Reason;
+use crate::referee::config::EngineSettings;
+use crate::referee::process::{self, Exit, Heard, POLL, Process, TIMER_SLACK};
+
+/// How long an engine that closed its output may take to exit, so that we learn its status.
+const EXIT_WAIT: Duration = Duration::from_millis(300);
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    /// The engine's own: it loses the game. Holds the reason and the details.
+    Forfeit(Reason, String),
+    /// The run is stopping. The game counts for nobody.
+    Abandoned,
+    /// The machine is short of something. That is nobody's loss either.
+    System(String),
+}
+
+pub(crate) struct Link<'a> {
+    pub process: Process,
+    halt: &'a AtomicBool,
+    /// The limit that is enforced, in bytes.
+    pub memory: Option<u64>,
+    /// What the running stopwatch is waiting for, in words.
+    awaited: &'static str,
+    allowance: Duration,
+    started: Instant,
+    last_look: Instant,
+    last_weighed: Instant,
+    lag: Duration,
+}
+
+impl<'a> Link<'a> {
+    pub fn open(settings: &EngineSettings, halt: &'a AtomicBool) -> Result<Self, Fault> {
+        let process = Process::spawn(&settings.launch).map_err(|error| {
+            let detail = format!(
+                "cannot start {}: {error}",
+                settings.launch.program.display()
+            );
+            let shortage = matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory);
+            match shortage || process::is_out_of_descriptors(&error) {
+                true => Fault::System(detail),
+                false => Fault::Forfeit(Reason::Crash, detail),
+            }
+        })?;
+        let now = Instant::now();
+        Ok(Self {
+            process,
+            halt,
+            memory: settings.memory,
+            awaited: "reply",
+            allowance: Duration::ZERO,
+            started: now,
+            last_look: now,
+            last_weighed: now,
+            lag: Duration::ZERO,
+        })
+    }
+
+    /// Starts the stopwatch: the engine has `allowance` to deliver what is `awaited`.
+    pub fn expect(&mut self, awaited: &'static str, allowance: Duration) {
+        (self.awaited, self.allowance, self.lag) = (awaited, allowance, Duration::ZERO);
+        self.started = Instant::now();
+        self.last_look = self.started;
+    }
+
+    /// The engine's time on the stopwatch when we last looked, without our own delays.
+    pub fn elapsed(&self) -> Duration {
+        (self.last_look - self.started).saturating_sub(self.lag)
+    }
+
+    /// The time since [`Self::expect`] in which the referee was not running or not listening.
+    pub fn lag(&self) -> Duration {
+        self.lag
+    }
+
+    /// The next line, if it comes in time.
+    pub fn line(&mut self) -> Result<String, Fault> {
+        self.line_before(self.allowance)?.ok_or_else(|| {
+            let limit = self.allowance.as_millis();
+            Fault::Forfeit(
+                Reason::Time,
+                format!("no {} within {limit} ms", self.awaited),
+            )
+        })
+    }
+
+    /// The next line, or `None` once the stopwatch passes `limit`.
+    pub fn line_before(&mut self, limit: Duration) -> Result<Option<String>, Fault> {
+        while self.elapsed() <= limit {
+            if self.is_halted() {
+                return Err(Fault::Abandoned);
+            }
+            if self.last_look.saturating_duration_since(self.last_weighed) >= POLL {
+                self.weigh()?;
+            }
+            let patience = (limit - self.elapsed()).min(POLL);
+            let heard = self.process.listen(patience);
+            let now = Instant::now();
+            self.lag += (now - self.last_look).saturating_sub(patience + TIMER_SLACK);
+            self.last_look = now;
+            match heard {
+                // A line that was waiting when our last wait ended is given the benefit of the doubt.
+                Heard::Line(line) => return Ok(Some(line)),
+                Heard::Nothing => {}
+                Heard::Gone => return Err(self.crash()),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Checks the memory limit now.
+    pub fn weigh(&mut self) -> Result<(), Fault> {
+        self.last_weighed = self.last_look;
+        let Some(limit) = self.memory else {
+            return Ok(());
+        };
+        self.process.memory_above(limit).map_or(Ok(()), |used| {
+            Err(Fault::Forfeit(
+                Reason::Memory,
+                format!("uses {used} bytes; the limit is {limit}"),
+            ))
+        })
+    }
+
+    fn is_halted(&self) -> bool {
+        self.halt.load(Ordering::Relaxed) || process::stopping_now()
+    }
+
+    fn crash(&mut self) -> Fault {
+        let exit = self.process.wait(EXIT_WAIT);
+        // A cluster or a shutdown signals every process at once, and may reach the engine first.
+        if exit.is_some_and(Exit::was_terminated) {
+            std::thread::sleep(EXIT_WAIT);
+        }
+        if self.is_halted() {
+            return Fault::Abandoned;
+        }
+        let what = exit.map_or("closed its output".to_owned(), |exit| {
+            format!("ended with {exit}")
+        });
+        Fault::Forfeit(Reason::Crash, format!("{what} before its {}", self.awaited))
+    }
+}

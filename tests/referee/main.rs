@@ -1,0 +1,13 @@
+//! The `referee` binary, driven as a user drives it, against real and scripted engines.
+
+mod hostile;
+#[allow(
+    dead_code,
+    reason = "named here only so that it is formatted and linted"
+)]
+mod mock;
+mod protocol;
+mod resume;
+mod settings;
+mod support;
+mod tournaments;
