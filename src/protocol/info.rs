@@ -2,6 +2,9 @@
 
 use super::CommandError;
 use super::lex::{excerpt, integer, split_word, whole};
+use nom::character::complete::{char, digit0};
+use nom::combinator::opt;
+use nom::sequence::terminated;
 use std::fmt;
 
 macro_rules! info_keys {
@@ -91,7 +94,9 @@ impl Info {
                 excerpt(value)
             )
         };
-        let number = whole(integer, value).ok_or_else(|| CommandError::Bad(refusal()))?;
+        // Scripts that keep their clocks in floating point send `1000.0`.
+        let truncated = terminated(integer, opt((char('.'), digit0)));
+        let number = whole(truncated, value).ok_or_else(|| CommandError::Bad(refusal()))?;
         Ok(Info::Number(known, number))
     }
 }

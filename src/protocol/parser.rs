@@ -218,6 +218,10 @@ mod tests {
         ];
         assert_eq!(read::<Gomocup>(input), expected);
         assert_eq!(
+            read::<Gomocup>("INFO time_left 99.5"),
+            ["INFO time_left 99"]
+        );
+        assert_eq!(
             read::<Morris>("turn A1-a4 xd7\nturn a1n"),
             ["TURN a1a4xd7", "TURN a1a4"]
         );
