@@ -47,6 +47,7 @@ fn spell<M: Display>(report: &Report<M>, view: &impl View<M>) -> SearchReport {
             Score::Loss(plies) => Eval::Loss(Some(plies)),
         }),
         nodes: Some(report.nodes),
+        nodes_per_ms: None,
         time_ms: report.time.as_millis().try_into().ok(),
         pv: report.line.iter().map(|mv| view.label(mv)).collect(),
     }
@@ -136,14 +137,13 @@ impl<E: Engine, T> Thinker<E, T> {
             if let Event::Line(report) = event
                 && (request.analyse || report.time >= FIRST_REPORT)
             {
-                let rank = (request.lines > 1).then_some(report.rank as u32 + 1);
-                say(format_args!(
-                    "MESSAGE {}",
-                    SearchReport {
-                        rank,
-                        ..spell(&report, view)
-                    }
-                ));
+                let mut line = spell(&report, view);
+                if request.lines > 1 {
+                    line.rank = Some(report.rank as u32 + 1);
+                    // pygomo reads a ranked line only in Rapfi's layout, which has the speed.
+                    line.nodes_per_ms = Some(report.nodes / line.time_ms.unwrap_or(0).max(1));
+                }
+                say(format_args!("MESSAGE {line}"));
             }
         };
         let found =

@@ -69,6 +69,8 @@ pub struct SearchReport {
     pub eval: Option<Eval>,
     /// Nodes searched.
     pub nodes: Option<u64>,
+    /// The speed.
+    pub nodes_per_ms: Option<u64>,
     /// Milliseconds spent.
     pub time_ms: Option<u64>,
     /// The expected line, in the engine's own spelling.
@@ -86,6 +88,7 @@ impl fmt::Display for SearchReport {
             self.rank.map(|rank| format!("multipv {rank}")),
             self.eval.map(|eval| format!("ev {eval}")),
             self.nodes.map(|nodes| format!("n {nodes}")),
+            self.nodes_per_ms.map(|speed| format!("n/ms {speed}")),
             self.time_ms.map(|time| format!("tm {time}")),
             (!self.pv.is_empty()).then(|| format!("pv {}", self.pv.join(" "))),
         ];
@@ -117,6 +120,7 @@ impl SearchReport {
                 // AlphaGomoku's `ev 37.1` is a percentage, not a score, and is dropped here.
                 "ev" | "eval" => report.eval = Eval::parse(field),
                 "n" | "nd" | "node" | "nodes" => report.nodes = scaled(field, &COUNTS),
+                "n/ms" => report.nodes_per_ms = scaled(field, &COUNTS),
                 "tm" | "time" => report.time_ms = scaled(field, &TIMES),
                 "pv" => {
                     report.pv = leading_moves(words[at + 1..].iter().copied());
@@ -199,7 +203,7 @@ mod tests {
             ),
             (
                 "depth 18-19 ev +M* n 54M n/ms 420 tm 129 pv G8",
-                "depth 18-19 ev +M* n 54000000 tm 129 pv G8",
+                "depth 18-19 ev +M* n 54000000 n/ms 420 tm 129 pv G8",
             ),
             (
                 "dep 12-17 ev +v7 nd 100k tm 115 sp 872",
