@@ -4,10 +4,10 @@ use super::samples::{Sample, sigmoid};
 use crate::engine::luffar::board::Board;
 use crate::engine::luffar::cells::Cell;
 use crate::engine::luffar::geometry::Sight;
-use crate::engine::luffar::network::simd::{Kernel, Vector};
 use crate::engine::luffar::network::weights::{
     CEILING, HIDDEN, LANES, Model, POOL_SCALE, ROW_MAP, ROWS, WIDTH, offset_class,
 };
+use crate::engine::luffar::simd::{Kernel, Vector};
 use crate::rules::Side;
 use crate::rules::luffar::Rule;
 use bytemuck::{Pod, Zeroable};

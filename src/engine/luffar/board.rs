@@ -1,9 +1,10 @@
 //! The search's board: line codes and threat sets, updated as stones come and go.
 
-use super::cells::{CELLS, Cell, CellSet, bits};
+use super::cells::{CELLS, Cell, CellSet};
 use super::geometry::{Geometry, Sight};
-use super::pattern::{Code, blocked};
+use super::simd::Simd;
 use super::threat::{Kinds, THREATS, Tables, Threat};
+use super::update::{DEAD, Edits};
 use crate::rules::luffar::{self, Point, Position, Rule};
 use crate::rules::{Game, Side};
 use std::sync::Arc;
@@ -11,48 +12,61 @@ use std::sync::Arc;
 /// The most moves that can stand between two calls of [`Board::settle`].
 pub(super) const MAX_MOVES: usize = 128;
 /// A move changes at most 40 cells.
-pub(super) const MAX_CHANGES: usize = 8192 - CELLS;
-const _: () = assert!(MAX_MOVES * 40 <= MAX_CHANGES);
+pub(super) const MAX_CHANGES: usize = 8192;
+const _: () = assert!(MAX_MOVES * 40 + CELLS <= MAX_CHANGES);
 
-/// What is known about an empty cell, for each colour. It is frozen while the cell is occupied.
+/// What is known about an empty cell. It is frozen while the cell is occupied.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[repr(C, align(32))]
 pub(super) struct CellState {
-    pub sights: [Sight; 2],
-    pub kinds: [Kinds; 2],
+    /// Each line's code.
+    pub codes: [Pair; 4],
+    /// The [`Kinds`].
+    pub kinds: Pair,
     /// Names this state: the cell's own number when settled, else `CELLS` plus the number of the
     /// [`Change`] that made it. The network keeps its sums by version, and so needs no undo.
     pub version: u16,
 }
 
+/// Sixteen bits for each colour, the first player's lowest, so that both are updated at once.
+pub(super) type Pair = u32;
+
+#[inline(always)]
+pub(super) fn half(pair: Pair, side: usize) -> u16 {
+    (pair >> (16 * side)) as u16
+}
+
 /// One line of one cell, changed by a move.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Change {
-    pub before: CellState,
-    pub codes_after: [Code; 2],
-    pub cell: Cell,
-    pub line: u16,
+    pub codes_before: Pair,
+    pub codes_after: Pair,
+    pub kinds_before: Pair,
+    pub version_before: u16,
+    /// Four times the cell's number, plus the line.
+    pub place: u16,
 }
 
 /// A cell's move from one threat set to another.
 #[derive(Clone, Copy)]
-struct Shift {
-    cell: Cell,
-    from: u8,
-    to: u8,
+pub(super) struct Shift {
+    pub cell: Cell,
+    pub from: u8,
+    pub to: u8,
 }
 
 /// The state after a move.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Frame {
-    near: CellSet,
-    key: u64,
+    pub near: CellSet,
+    pub key: u64,
     /// The size of each colour's threat sets.
-    counts: [u16; 2 * THREATS],
+    pub counts: [u16; 2 * THREATS],
     /// The last move and the one before it.
     pub recent: [Option<Cell>; 2],
     /// The ends of the journals.
     pub changes: usize,
-    shifts: usize,
+    pub shifts: usize,
 }
 
 #[derive(Clone)]
@@ -60,17 +74,19 @@ pub(crate) struct Board {
     pub geometry: Arc<Geometry>,
     pub rule: Rule,
     pub(super) tables: [&'static Tables; 2],
+    pub(super) edits: Edits,
+    pub(super) simd: Simd,
     pub(super) states: Box<[CellState; CELLS]>,
-    sets: [CellSet; 2 * THREATS],
-    empty: CellSet,
-    mover: Side,
+    pub(super) sets: [CellSet; 2 * THREATS],
+    pub(super) empty: CellSet,
+    pub(super) mover: Side,
     /// The moves left before the game is drawn.
-    room: isize,
+    pub(super) room: isize,
     pub(super) frames: Box<[Frame; MAX_MOVES]>,
     /// The moves made since the board was settled.
     pub(super) height: usize,
     pub(super) changes: Box<[Change; MAX_CHANGES]>,
-    shifts: Box<[Shift; 2 * MAX_CHANGES]>,
+    pub(super) shifts: Box<[Shift; 2 * MAX_CHANGES]>,
 }
 
 /// Fills an array on the heap, without building it on the stack first.
@@ -83,7 +99,7 @@ pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
 
 /// The hash of `what` (0 and 1 for the colours, 2 for a dead stone) on a cell.
 #[inline(always)]
-fn stone_key(cell: Cell, what: usize) -> u64 {
+pub(super) fn stone_key(cell: Cell, what: usize) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |x: u64| (x ^ x >> 29).wrapping_mul(GOLDEN_RATIO);
     mix(mix(mix((cell.index() * 4 + what + 1) as u64)))
@@ -92,7 +108,7 @@ fn stone_key(cell: Cell, what: usize) -> u64 {
 const TURN_KEY: u64 = 0x5851_f00d_6c3a_9e27;
 
 #[inline(always)]
-fn set_index(side: usize, threat: Threat) -> usize {
+pub(super) fn set_index(side: usize, threat: Threat) -> usize {
     (side * THREATS + threat as usize) % (2 * THREATS)
 }
 
@@ -107,6 +123,8 @@ impl Board {
             geometry: Geometry::new(width, height).into(),
             rule,
             tables: [Side::First, Side::Second].map(|side| Tables::get(rule, side)),
+            edits: Edits::new(Tables::get(rule, Side::First).closed),
+            simd: Simd::widest(),
             states: boxed(CellState::default()),
             sets: Default::default(),
             empty: CellSet::default(),
@@ -130,9 +148,10 @@ impl Board {
     /// Sets up the game with these moves, which must be legal.
     pub fn replay(&mut self, moves: &[Point]) {
         for cell in self.geometry.cells() {
-            let sights = [self.geometry.open_sights[cell.index()]; 2];
+            let sight = self.geometry.open_sights[cell.index()];
+            let codes = [0, 1, 2, 3].map(|line| Pair::from(sight.code(line)) * 0x1_0001);
             self.states[cell.index()] = CellState {
-                sights,
+                codes,
                 ..CellState::default()
             };
         }
@@ -162,7 +181,7 @@ impl Board {
             let cell = self.geometry.cell(point);
             match position.cell(point) {
                 Some(luffar::Cell::Stone(side)) => self.put(cell, side),
-                Some(luffar::Cell::Dead) => self.update::<2>(cell),
+                Some(luffar::Cell::Dead) => self.place(cell, DEAD),
                 _ => continue,
             }
             self.forget_journal();
@@ -243,12 +262,14 @@ impl Board {
 
     #[inline(always)]
     pub fn sight(&self, side: Side, cell: Cell) -> Sight {
-        self.states[cell.index()].sights[side.index()]
+        let codes = &self.states[cell.index()].codes;
+        let code = |line: usize| u64::from(half(codes[line], side.index())) << (16 * line);
+        Sight(code(0) | code(1) | code(2) | code(3))
     }
 
     #[inline(always)]
     pub(super) fn kinds(&self, side: Side, cell: Cell) -> Kinds {
-        self.states[cell.index()].kinds[side.index()]
+        Kinds(half(self.states[cell.index()].kinds, side.index()))
     }
 
     /// What a stone of `side` on this empty cell would threaten.
@@ -281,99 +302,6 @@ impl Board {
     /// Puts a stone of either side. The turn passes all the same, so that `undo` is one thing.
     #[inline(always)]
     pub(super) fn put(&mut self, cell: Cell, side: Side) {
-        match side {
-            Side::First => self.update::<0>(cell),
-            Side::Second => self.update::<1>(cell),
-        }
-    }
-
-    /// `STONE` is the colour's index, or 2 for a dead stone. The loop has no branches, since
-    /// whether a given cell's threat changes cannot be predicted.
-    fn update<const STONE: usize>(&mut self, cell: Cell) {
-        let (geometry, tables) = (&*self.geometry, self.tables);
-        let (states, changes, shifts) = (&mut *self.states, &mut *self.changes, &mut *self.shifts);
-        let [previous, frame] = &mut self.frames[self.height..self.height + 2] else {
-            unreachable!("the range holds two frames")
-        };
-        let (mut changed, mut shifted) = (previous.changes, previous.shifts);
-        let mut shift = |cell: Cell, side: usize, from: Threat, to: Threat| {
-            let [from, to] = [from, to].map(|threat| set_index(side, threat) as u8);
-            shifts[shifted] = Shift { cell, from, to };
-            shifted += usize::from(from != to);
-        };
-        let placed = states[cell.index()];
-        for (side, kinds) in placed.kinds.into_iter().enumerate() {
-            shift(cell, side, tables[side].threat(kinds), Threat::None);
-        }
-        let closed = if STONE == 2 { 0 } else { tables[0].closed };
-        let seen_by = placed.sights.map(Sight::empties);
-        for bit in bits(seen_by[0] | seen_by[1]) {
-            let target = geometry.seen(cell, bit);
-            let state = &mut states[target.index()];
-            let before = *state;
-            let (line, back) = (bit / 16, (bit as u32 ^ 8) % 16);
-            let mut codes_after = [0; 2];
-            for side in 0..2 {
-                let old = before.sights[side].code(line);
-                let new = if side == STONE {
-                    old | 1 << back
-                } else {
-                    blocked(old, back, closed)
-                };
-                let visible = (seen_by[side] >> bit & 1) as Code;
-                let difference = (old ^ new) & visible.wrapping_neg();
-                codes_after[side] = old ^ difference;
-                state.sights[side].0 ^= u64::from(difference) << (16 * line);
-                let kinds = before.kinds[side].with(line, tables[side].kind(codes_after[side]));
-                state.kinds[side] = kinds;
-                shift(
-                    target,
-                    side,
-                    tables[side].threat(before.kinds[side]),
-                    tables[side].threat(kinds),
-                );
-            }
-            state.version = (CELLS + changed) as u16;
-            changes[changed] = Change {
-                before,
-                codes_after,
-                cell: target,
-                line: line as u16,
-            };
-            changed += 1;
-        }
-        frame.near = previous.near | geometry.near[cell.index()];
-        frame.key = previous.key ^ stone_key(cell, STONE);
-        frame.counts = previous.counts;
-        frame.recent = [Some(cell), previous.recent[0]];
-        (frame.changes, frame.shifts) = (changed, shifted);
-        for shift in &shifts[previous.shifts..shifted] {
-            let [from, to] = [shift.from, shift.to].map(|set| usize::from(set) % (2 * THREATS));
-            self.sets[from].toggle(shift.cell);
-            self.sets[to].toggle(shift.cell);
-            // The count of `Threat::None` means nothing, and may wrap.
-            frame.counts[from] = frame.counts[from].wrapping_sub(1);
-            frame.counts[to] = frame.counts[to].wrapping_add(1);
-        }
-        self.empty.toggle(cell);
-        self.mover = !self.mover;
-        self.room -= 1;
-        self.height += 1;
-    }
-
-    pub fn undo(&mut self) {
-        let (previous, frame) = (&self.frames[self.height - 1], &self.frames[self.height]);
-        for change in &self.changes[previous.changes..frame.changes] {
-            self.states[change.cell.index()] = change.before;
-        }
-        for shift in &self.shifts[previous.shifts..frame.shifts] {
-            for set in [shift.from, shift.to] {
-                self.sets[usize::from(set) % (2 * THREATS)].toggle(shift.cell);
-            }
-        }
-        self.empty.toggle(frame.recent[0].unwrap_or_default());
-        self.mover = !self.mover;
-        self.room += 1;
-        self.height -= 1;
+        self.place(cell, side.index());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cells::{CELLS, Cell, CellSet};
 use super::pattern::{Code, REACH};
-use crate::rules::luffar::Point;
+use crate::rules::luffar::{MAX_SIZE, Point};
 use std::array;
 
 /// The eight ways from a cell; `2n` and `2n + 1` are the two halves of line `n`.
@@ -46,6 +46,9 @@ impl Sight {
         self.empties() & 0xffff << (16 * line)
     }
 }
+
+/// Wide enough that the difference of two [spots](Geometry::spot) tells their offset.
+pub(super) const SPOT_STRIDE: usize = 2 * MAX_SIZE;
 
 pub(crate) struct Geometry {
     pub width: usize,
@@ -98,6 +101,13 @@ impl Geometry {
     #[inline(always)]
     pub fn point(&self, cell: Cell) -> Point {
         self.points[cell.index()]
+    }
+
+    /// The cell's number on a board of `SPOT_STRIDE` columns.
+    #[inline(always)]
+    pub(super) fn spot(&self, cell: Cell) -> usize {
+        let point = self.point(cell);
+        usize::from(point.y) * SPOT_STRIDE + usize::from(point.x)
     }
 
     /// The cell that `bit` of the sight from `cell` stands for.

@@ -9,10 +9,12 @@ mod node;
 mod order;
 mod params;
 pub(crate) mod pattern;
+pub(crate) mod simd;
 mod tactics;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threat;
+mod update;
 mod vcf;
 mod worker;
 

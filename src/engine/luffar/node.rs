@@ -434,7 +434,7 @@ impl Picker {
             worker.fill_list(self.list, cells, threatened);
         }
         loop {
-            let scored = worker.lists[self.list].pop_best()?;
+            let scored = worker.next_move(self.list)?;
             let top = *self.top.get_or_insert(scored.score());
             if Some(scored.cell()) != self.favourite {
                 return Some((scored.cell(), top - scored.score()));

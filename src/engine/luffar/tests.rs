@@ -2,9 +2,9 @@
 
 use super::board::Board;
 use super::cells::{CELLS, CellSet};
-use super::network::simd::Simd;
 use super::network::weights::{Model, ModelError};
 use super::network::{Evaluator, Network, ScoredMove};
+use super::simd::Simd;
 use super::threat::Threat;
 use super::*;
 use crate::engine::{Clock, Score};
@@ -29,6 +29,18 @@ fn random_positions(rule: Rule, games: u64) -> impl Iterator<Item = Position> {
             next.outcome().is_none().then_some(next)
         })
     })
+}
+
+/// A few stones close together, which often leaves one side a long forced win.
+fn crowded_opening(rule: Rule, seed: u64) -> Position {
+    let (mut position, mut random) = (game(rule, ""), ChaCha8Rng::seed_from_u64(seed));
+    while position.moves().len() < 8 {
+        let _ = position.play(Point::new(
+            random.random_range(4..11),
+            random.random_range(4..11),
+        ));
+    }
+    position
 }
 
 fn board_of(position: &Position) -> Board {
@@ -194,7 +206,7 @@ fn quick_wins_are_wins_and_moves_left_out_of_a_defence_lose() {
 
 fn readings(board: &Board, evaluator: &mut Evaluator) -> (i32, Vec<ScoredMove>) {
     let mut moves = [ScoredMove::default(); CELLS];
-    let count = evaluator.score_moves(board, &board.candidates(), false, &mut moves);
+    let count = evaluator.score_moves(board, &board.candidates(), false, &[0; CELLS], &mut moves);
     (evaluator.value(board), moves[..count].to_vec())
 }
 
@@ -210,7 +222,7 @@ fn incremental_state_matches_a_fresh_one_on_every_instruction_set() {
                 Evaluator::new(network.clone()),
                 Evaluator::new(network.clone()),
             );
-            (evaluator.simd, plain.simd) = (simd, Simd::available().next().unwrap());
+            (board.simd, fresh.simd) = (simd, Simd::available().next().unwrap());
             evaluator.reset(&board);
             for _ in 0..250 {
                 if position.outcome().is_some() || board.height > 0 && random.random_bool(0.35) {
@@ -260,7 +272,7 @@ fn incremental_state_matches_a_fresh_one_on_every_instruction_set() {
 fn a_claimed_win_is_won_in_time_against_a_stronger_defender() {
     for &rule in Rule::ALL {
         let mut claims = 0;
-        for mut position in random_positions(rule, 12).skip(5).step_by(4) {
+        for mut position in (0..12).map(|seed| crowded_opening(rule, seed)) {
             let (mut attacker, mut defender) = (LuffarEngine::default(), LuffarEngine::default());
             let run = |engine: &mut LuffarEngine, position: &Position, budget| {
                 let request = Request {

@@ -36,7 +36,7 @@ impl From<Pattern> for Kind {
 
 /// The kinds of a cell's four lines, three bits each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(super) struct Kinds(u16);
+pub(super) struct Kinds(pub u16);
 
 const COMBINATIONS: usize = 1 << 12;
 

@@ -2,7 +2,7 @@
 
 use super::board::{Board, MAX_MOVES};
 use super::cells::{Cell, CellSet};
-use super::network::{Evaluator, Network};
+use super::network::{Evaluator, Network, ScoredMove};
 use super::node::{Expected, Window};
 use super::order::{History, MoveList};
 use super::params::{self, PLY};
@@ -103,6 +103,11 @@ impl<'a> Worker<'a> {
         );
     }
 
+    #[inline(always)]
+    pub fn next_move(&mut self, list: usize) -> Option<ScoredMove> {
+        self.space.lists[list].next_best(self.space.board.simd)
+    }
+
     /// Makes this ply's best line `cell` and then the next ply's.
     pub fn extend_line(&mut self, cell: Cell) {
         let ply = self.board.height;
@@ -151,7 +156,7 @@ impl<'a> Worker<'a> {
         let mut usable = preferences.into_iter().map(|cells| cells & allowed);
         let cells = usable.find(|cells| !cells.is_empty()).unwrap_or_default();
         self.fill_list(0, &cells, choices.others_lose_in.is_some());
-        let mut moves: Vec<Cell> = std::iter::from_fn(|| self.lists[0].pop_best())
+        let mut moves: Vec<Cell> = std::iter::from_fn(|| self.next_move(0))
             .map(|m| m.cell())
             .collect();
         // With no time to search, the first move is played: let it win or defend if one does.

@@ -1,23 +1,27 @@
 //! Keeps the network's sums in step with a board, and reads values and move scores off them.
 
-use super::super::board::{Board, MAX_CHANGES, MAX_MOVES};
+use super::super::board::{Board, MAX_CHANGES, MAX_MOVES, Pair, half};
 use super::super::cells::{CELLS, Cell, CellSet};
-use super::simd::{Kernel, Lanes, Simd, Vector};
-use super::weights::{LANES, ROW_MAP, Rows, offset_class};
-use super::{FEATURE_MAX, HIDDEN_SHIFT, Network, POLICY_SHIFT, ROW_SLOTS, VALUE_SHIFT, Views};
-use crate::engine::luffar::pattern::Code;
-use crate::rules::Side;
+use super::super::simd::{Kernel, Lanes, Vector};
+use super::weights::{LANES, ROW_MAP, Rows};
+use super::{
+    FEATURE_MAX, HIDDEN_SHIFT, NO_MOVE, Network, POLICY_SHIFT, ROW_SLOTS, SAME_SPOT, SPOTS,
+    VALUE_SHIFT, Views,
+};
 use std::sync::Arc;
 
-const VERSIONS: usize = CELLS + MAX_CHANGES;
+const VERSIONS: usize = MAX_CHANGES;
 /// Estimates stay well clear of proven scores.
 const MAX_VALUE: i32 = 2_500;
 
 /// A move and its score in one number, so that the best move is the largest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub(crate) struct ScoredMove(i32);
+pub(crate) struct ScoredMove(pub i32);
 
 impl ScoredMove {
+    pub const LOWEST: ScoredMove = ScoredMove(i32::MIN);
+    pub const HIGHEST: ScoredMove = ScoredMove(i32::MAX);
+
     #[inline(always)]
     pub fn new(cell: Cell, score: i32) -> Self {
         ScoredMove(score << CELLS.ilog2() | cell.index() as i32)
@@ -36,7 +40,6 @@ impl ScoredMove {
 
 pub(crate) struct Evaluator {
     network: Arc<Network>,
-    pub simd: Simd,
     /// A cell's unclipped features, for each version of its state.
     features: Box<[Views; VERSIONS]>,
     /// The clipped features of all empty cells, summed, at each height of the board.
@@ -102,7 +105,8 @@ impl<'a> Lines<'a> {
     }
 
     #[inline(always)]
-    fn sum(&self, [first, second]: [Code; 2]) -> Views {
+    fn sum(&self, codes: Pair) -> Views {
+        let (first, second) = (half(codes, 0), half(codes, 1));
         let second = &self.rows[1][self.map.row(second) % ROW_SLOTS];
         self.rows[0][self.map.row(first) % ROW_SLOTS].plus(&Views([second.0[1], second.0[0]]))
     }
@@ -112,7 +116,6 @@ impl Evaluator {
     pub fn new(network: Arc<Network>) -> Self {
         Evaluator {
             network,
-            simd: Simd::widest(),
             features: bytemuck::zeroed_box(),
             pools: bytemuck::zeroed_box(),
             height: 0,
@@ -124,10 +127,9 @@ impl Evaluator {
         let lines = Lines::new(&self.network);
         let mut pool = Views([[0; LANES]; 2]);
         for cell in board.empty().iter() {
-            let sights = [Side::First, Side::Second].map(|side| board.sight(side, cell));
-            let add_line =
-                |sum: Views, line: usize| sum.plus(&lines.sum(sights.map(|s| s.code(line))));
-            self.features[cell.index()] = (0..4).fold(self.network.bias, add_line);
+            let add_line = |sum: Views, &codes: &Pair| sum.plus(&lines.sum(codes));
+            let codes = board.states[cell.index()].codes.iter();
+            self.features[cell.index()] = codes.fold(self.network.bias, add_line);
             pool = pool.plus(&self.features[cell.index()].clipped());
         }
         (self.pools[0], self.height) = (pool, 0);
@@ -142,10 +144,10 @@ impl Evaluator {
     /// The position's value for the mover.
     #[inline(always)]
     pub fn value(&mut self, board: &Board) -> i32 {
-        self.simd.run(Value(self, board))
+        board.simd.run(Value(self, board))
     }
 
-    /// Scores `cells` into `moves`, in no order, and returns their number. A move that is e times
+    /// Scores `cells` into `moves`, adds `bonuses` and returns their number. A move that is e times
     /// likelier to be best scores 64 more.
     #[inline(always)]
     pub fn score_moves(
@@ -153,13 +155,15 @@ impl Evaluator {
         board: &Board,
         cells: &CellSet,
         threatened: bool,
+        bonuses: &[i16; CELLS],
         moves: &mut [ScoredMove; CELLS],
     ) -> usize {
-        self.simd.run(Policy {
+        board.simd.run(Policy {
             evaluator: self,
             board,
             cells,
             threatened,
+            bonuses,
             moves,
         })
     }
@@ -173,10 +177,8 @@ impl Evaluator {
             let placed = board.states[frame.recent[0].unwrap_or_default().index()].version;
             pool = pool.minus(&features[usize::from(placed) % VERSIONS].clipped());
             for (index, change) in board.changes[first..frame.changes].iter().enumerate() {
-                let (line, [first_sight, second_sight]) =
-                    (usize::from(change.line % 4), change.before.sights);
-                let removed = lines.sum([first_sight.code(line), second_sight.code(line)]);
-                let before = features[usize::from(change.before.version) % VERSIONS];
+                let removed = lines.sum(change.codes_before);
+                let before = features[usize::from(change.version_before) % VERSIONS];
                 let after = before.minus(&removed).plus(&lines.sum(change.codes_after));
                 features[(CELLS + first + index) % VERSIONS] = after;
                 pool = pool.plus(&after.clipped().minus(&before.clipped()));
@@ -218,6 +220,7 @@ struct Policy<'a> {
     board: &'a Board,
     cells: &'a CellSet,
     threatened: bool,
+    bonuses: &'a [i16; CELLS],
     moves: &'a mut [ScoredMove; CELLS],
 }
 
@@ -231,6 +234,7 @@ impl Kernel for Policy<'_> {
             board,
             cells,
             threatened,
+            bonuses,
             moves,
         } = self;
         evaluator.catch_up(board);
@@ -239,9 +243,11 @@ impl Kernel for Policy<'_> {
             head.policy[usize::from(threatened)],
             &head.nearness[usize::from(threatened)],
         );
-        let recent = board
-            .recent()
-            .map(|cell| cell.map(|cell| board.geometry.point(cell)));
+        // Without a recent move, the table is read where it holds zeros.
+        let origin = |recent: Option<Cell>| {
+            recent.map_or(NO_MOVE, |cell| SAME_SPOT - board.geometry.spot(cell))
+        };
+        let origins = [origin(board.recent()[0]), origin(board.recent()[1])];
         let mut count = 0;
         for cell in cells.iter() {
             let version = usize::from(board.states[cell.index()].version);
@@ -252,11 +258,10 @@ impl Kernel for Policy<'_> {
                 .iter()
                 .fold(0, |total: i32, &sum| total.wrapping_add(sum))
                 >> POLICY_SHIFT;
-            for (table, recent) in nearness.iter().zip(recent) {
-                if let Some(recent) = recent {
-                    score += i32::from(table[offset_class(board.geometry.point(cell), recent)]);
-                }
+            for (table, origin) in nearness.iter().zip(origins) {
+                score += i32::from(table[(origin + board.geometry.spot(cell)) % SPOTS]);
             }
+            score += i32::from(bonuses[cell.index()]);
             moves[count % CELLS] = ScoredMove::new(cell, score);
             count += 1;
         }

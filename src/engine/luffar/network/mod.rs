@@ -5,17 +5,19 @@
 //! hidden layer and give the value. All of it is integer arithmetic, the same on every processor.
 
 mod evaluator;
-pub(crate) mod simd;
 pub(crate) mod weights;
 
 pub(crate) use evaluator::{Evaluator, ScoredMove};
 
+use super::geometry::SPOT_STRIDE;
+use super::simd::{Lanes, Sums};
 use crate::rules::Side;
-use crate::rules::luffar::Rule;
+use crate::rules::luffar::{MAX_SIZE, Point, Rule};
 use bytemuck::{Pod, Zeroable};
-use simd::{Lanes, Sums};
 use std::array;
-use weights::{CEILING, HIDDEN, LANES, Model, OFFSETS, POOL_SCALE, ROW_MAP, ROWS, Weights};
+use weights::{
+    CEILING, HIDDEN, LANES, Model, OFFSETS, POOL_SCALE, ROW_MAP, ROWS, Weights, offset_class,
+};
 
 /// Score points for each unit of the value's logit.
 pub(crate) const POINTS_PER_LOGIT: f32 = 200.0;
@@ -44,7 +46,8 @@ struct Head {
     policy: [Views; 2],
     value: [[i32; 16]; HIDDEN / 16],
     value_bias: i32,
-    nearness: [[[i16; OFFSETS]; 2]; 2],
+    /// Indexed by `SAME_SPOT` plus the difference of two spots.
+    nearness: [[[i16; SPOTS]; 2]; 2],
 }
 
 /// A [`Model`] in integers, for one rule. Views are in colour order throughout.
@@ -57,6 +60,23 @@ pub(crate) struct Network {
 
 /// A power of two, so that indexing needs no check.
 const ROW_SLOTS: usize = ROWS.next_power_of_two();
+
+const SAME_SPOT: usize = (MAX_SIZE - 1) * (SPOT_STRIDE + 1);
+const NO_MOVE: usize = 2 * SAME_SPOT + 1;
+const SPOTS: usize = (NO_MOVE + SAME_SPOT + 1).next_power_of_two();
+
+/// Spreads a nearness table out, so that a look-up needs no coordinates.
+fn by_spot(table: &[f32; OFFSETS]) -> [i16; SPOTS] {
+    let origin = Point::new(MAX_SIZE as u8 - 1, MAX_SIZE as u8 - 1);
+    array::from_fn(|spot| {
+        let point = Point::new((spot % SPOT_STRIDE) as u8, (spot / SPOT_STRIDE) as u8);
+        if spot < NO_MOVE {
+            rounded(table[offset_class(origin, point)], POINTS_PER_NAT)
+        } else {
+            0
+        }
+    })
+}
 
 fn rounded(value: f32, one: f32) -> i16 {
     (value * one).round() as i16
@@ -124,7 +144,7 @@ impl Head {
             }),
             nearness: weights
                 .nearness
-                .map(|tables| tables.map(|table| table.map(|n| rounded(n, POINTS_PER_NAT)))),
+                .map(|tables| tables.map(|table| by_spot(&table))),
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::rules::luffar::{Point, Rule};
 use bytemuck::{Pod, Zeroable};
 use std::sync::LazyLock;
 
-/// The features of a cell from one colour's view.
-pub(crate) const LANES: usize = 32;
+/// A cell has this many features from each colour's view.
+pub(crate) use super::super::simd::LANES;
 /// Both views.
 pub(crate) const WIDTH: usize = 2 * LANES;
 pub(crate) const HIDDEN: usize = 32;

@@ -4,8 +4,10 @@
 //! operation that compilers do not find by themselves is written with intrinsics. NEON is always
 //! present on aarch64, so there the portable build is the vector build.
 
-use super::weights::LANES;
 use std::array;
+
+/// The 16-bit numbers in the widest register.
+pub(crate) const LANES: usize = 32;
 
 pub(super) type Lanes = [i16; LANES];
 pub(super) type Sums = [i32; LANES / 2];
