@@ -19,7 +19,7 @@ mod vcf;
 mod worker;
 
 #[doc(hidden)]
-pub use bench::bench;
+pub use bench::{bench, bench_at};
 
 use super::search::{deepen, table::Table};
 use super::{Engine, Event, Report, Request};
