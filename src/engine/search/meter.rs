@@ -76,7 +76,9 @@ impl<'a> Meter<'a> {
         let total = signals.nodes.fetch_add(fresh, Relaxed) + fresh;
         self.published = self.nodes;
         let allowed = signals.node_limit.saturating_sub(total);
-        self.next_poll = self.nodes + allowed.min(NODES_PER_POLL);
+        // The first nodes may be a thousand times slower, while the table's pages are faulted in.
+        let interval = NODES_PER_POLL.min(1 + self.nodes / 4);
+        self.next_poll = self.nodes + allowed.min(interval);
         self.stopped |= allowed == 0
             || signals.stop.load(Relaxed)
             || signals.finished.load(Relaxed)
