@@ -9,6 +9,9 @@ fn main() -> ExitCode {
     // `cmd=builtin` starts this program again as `referee engine GAME`, so that the referee needs
     // no other file and still meets our engines only through pipes.
     match std::env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
+        [command, game] if command == "engine" && game == "luffar" => {
+            brain::luffar::run(Default::default())
+        }
         [command, game] if command == "engine" && game == "morris" => {
             brain::morris::run(Default::default())
         }

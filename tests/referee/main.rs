@@ -1,5 +1,7 @@
 //! The `referee` binary, driven as a user drives it, against real and scripted engines.
 
+mod builtin;
+mod check;
 mod hostile;
 #[allow(
     dead_code,
@@ -7,6 +9,7 @@ mod hostile;
 )]
 mod mock;
 mod protocol;
+mod report;
 mod resume;
 mod settings;
 mod support;

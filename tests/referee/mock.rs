@@ -80,7 +80,7 @@ impl Mock {
             return;
         }
         match self.option("fault").unwrap_or("") {
-            "" => {}
+            "" | "amnesia" => {}
             "crash" => {
                 eprintln!("assertion failed: \x1b[31m<b>boom</b>");
                 exit(3)
@@ -95,6 +95,7 @@ impl Mock {
             "child" => self.spawn("idle", false),
             "detached" => self.spawn("idle", true),
             "hog" => hog(),
+            "ballast" => std::mem::forget(std::hint::black_box(vec![1u8; 24 << 20])),
             "hog-child" => {
                 self.spawn("hog", false);
                 hang()
@@ -194,6 +195,11 @@ impl Mock {
             ("RESTART", None) => self.new_game(),
             ("ABOUT", _) => say("name=\"mock\", version=\"1\"\n"),
             ("BOARD" | "SWAP2BOARD", _) => self.stones.clear(),
+            ("DONE", _) if self.option("fault") == Some("amnesia") => {
+                self.stones.clear();
+                self.reply();
+            }
+            ("TAKEBACK" | "XYZZY", _) => say("UNKNOWN\n"),
             ("BEGIN" | "DONE", _) => self.reply(),
             ("TURN", _) => {
                 self.stones.push(argument.to_owned());

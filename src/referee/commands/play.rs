@@ -60,10 +60,16 @@ pub fn demo_command() -> Command {
 const DEMO: &str = "match --games 6 --concurrency 2 \
     --engine name=strong cmd=builtin tc=1.5/0.05 --engine name=weak cmd=builtin tc=1.5/0.05 depth=2";
 
-const DEMO_BOOKS: [(&str, &str); 1] = [(
-    "morris",
-    include_str!("../../../tournaments/morris-openings.txt"),
-)];
+const DEMO_BOOKS: [(&str, &str); 2] = [
+    (
+        "luffar",
+        include_str!("../../../tournaments/luffar-openings.txt"),
+    ),
+    (
+        "morris",
+        include_str!("../../../tournaments/morris-openings.txt"),
+    ),
+];
 
 pub fn demo(matches: &ArgMatches) -> Result<()> {
     for (game, book) in DEMO_BOOKS {

@@ -55,11 +55,11 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
-    /// Whether it was ended from outside: by SIGHUP, SIGINT, SIGKILL or SIGTERM.
+    /// Whether it was ended from outside: by SIGHUP, SIGINT, SIGKILL, SIGTERM or the Windows console.
     pub fn was_terminated(self) -> bool {
         matches!(
             self,
-            Self::Signal(1 | 2 | 9 | 15) | Self::Status(129 | 130 | 137 | 143)
+            Self::Signal(1 | 2 | 9 | 15) | Self::Status(129 | 130 | 137 | 143 | 0xC000_013A)
         )
     }
 }

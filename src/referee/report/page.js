@@ -98,7 +98,7 @@ function showSprt() {
     series: [["side0", curve]], bounds: [["bad", lower], ["good", upper]],
   }));
   const unit = sprt.model === "logistic" ? "Elo" : "normalized Elo";
-  $("#sprt p").textContent = `LLR ${sprt.llr.toFixed(2)} after ${count(pairs)} pairs. ` +
+  $("#sprt p").textContent = `LLR ${sprt.llr.toFixed(2)} after ${count(pairs)} ${pairs === 1 ? "pair" : "pairs"}. ` +
     `H0 (${sprt.elo0} ${unit}) is accepted at ${lower.toFixed(2)}, and H1 (${sprt.elo1} ${unit}) at ${upper.toFixed(2)}.`;
 }
 
