@@ -15,6 +15,8 @@ const UNLIMITED_MS: i64 = i32::MAX as i64;
 const BASE_MEMORY: u64 = 14 * MB;
 const THREAD_MEMORY: u64 = 2 * MB;
 const MAX_THREADS: u64 = 256;
+/// Under a node limit, room for the entries of several moves' searches.
+const HASH_PER_NODE: u64 = 128;
 const MIN_HASH: u64 = 64 << 10;
 /// The largest `hash_size`, as a power of two of KB.
 pub(super) const MAX_HASH_LOG2: u32 = 25;
@@ -99,10 +101,12 @@ impl Settings {
     fn default_hash(&self) -> u64 {
         let turn = self.positive(InfoKey::TimeoutTurn);
         let share = self.positive(InfoKey::TimeoutMatch).map(|limit| limit / 20);
-        match turn.into_iter().chain(share).min() {
+        let for_time = match turn.into_iter().chain(share).min() {
             Some(2_000..) => 256 * MB,
             _ => 64 * MB,
-        }
+        };
+        let nodes = self.positive(InfoKey::MaxNode).unwrap_or(u64::MAX);
+        nodes.saturating_mul(HASH_PER_NODE).clamp(MB, for_time)
     }
 
     /// The threads and hash bytes that were asked for, cut down to fit `max_memory`.
@@ -209,6 +213,8 @@ mod tests {
     #[test]
     fn memory_outranks_hash_size_and_threads() {
         assert_eq!(settings(&[]).resources(), (1, 64 * MB));
+        assert_eq!(settings(&[(TimeoutTurn, 2000)]).resources(), (1, 256 * MB));
+        assert_eq!(settings(&[(MaxNode, 1000)]).resources(), (1, MB));
         assert_eq!(
             settings(&[(HashSize, 1024), (ThreadNum, 3)]).resources(),
             (3, MB)
