@@ -34,7 +34,9 @@ else
 fi
 
 # These flags outrank any of the builder's own, such as target-cpu=native: the engine must start
-# on every x86-64 processor, and without the Visual C++ runtime.
+# on every x86-64 processor, and without the Visual C++ runtime. Link-time optimisation drops
+# the rest of the package, which MinGW's linker would keep.
+export CARGO_PROFILE_RELEASE_LTO=true CARGO_PROFILE_RELEASE_STRIP=symbols
 build=${CARGO_TARGET_DIR:-target}
 CARGO_ENCODED_RUSTFLAGS=$'-Ctarget-cpu=x86-64\x1f-Ctarget-feature=+crt-static' \
     cargo build --release --locked --bin pbrain-luffar --target "$target" --target-dir "$build" "$@"
