@@ -19,13 +19,20 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Job {
     /// Search fixed positions to a fixed depth, and print the nodes and the speed
-    Bench,
+    Bench {
+        /// Search to this depth instead
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+        depth: Option<u32>,
+    },
 }
 
 fn main() {
     let arguments = Arguments::parse();
     match arguments.job {
-        Some(Job::Bench) => brain::print_bench(engine::luffar::bench(arguments.rule)),
+        Some(Job::Bench { depth }) => brain::print_bench(match depth {
+            Some(depth) => engine::luffar::bench_at(arguments.rule, depth),
+            None => engine::luffar::bench(arguments.rule),
+        }),
         None => brain::luffar::run(arguments.rule),
     }
 }

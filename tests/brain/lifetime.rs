@@ -103,11 +103,16 @@ fn a_copy_plays_alone_from_a_path_with_a_space() {
 
 #[test]
 fn bench_ends_with_nodes_and_speed() {
-    let output = Command::new(MORRIS).arg("bench").output().unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
-    let words: Vec<_> = text.lines().last().unwrap().split(' ').collect();
-    let positive = |word: &str| word.parse::<u64>().is_ok_and(|number| number > 0);
-    assert!(
-        matches!(words[..], [nodes, "nodes", speed, "nps"] if positive(nodes) && positive(speed))
-    );
+    for (program, arguments) in [
+        (LUFFAR, &["bench", "--depth", "4"][..]),
+        (MORRIS, &["bench"]),
+    ] {
+        let output = Command::new(program).args(arguments).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        let words: Vec<_> = text.lines().last().unwrap().split(' ').collect();
+        let positive = |word: &str| word.parse::<u64>().is_ok_and(|number| number > 0);
+        assert!(
+            matches!(words[..], [nodes, "nodes", speed, "nps"] if positive(nodes) && positive(speed))
+        );
+    }
 }
