@@ -16,7 +16,8 @@ const BASE_MEMORY: u64 = 14 * MB;
 const THREAD_MEMORY: u64 = 2 * MB;
 const MAX_THREADS: u64 = 256;
 /// Under a node limit, room for the entries of several moves' searches.
-const HASH_PER_NODE: u64 = 128;
+const HASH_PER_NODE: u64 = 64;
+const HASH_PER_SECOND: u64 = 64 * MB;
 const MIN_HASH: u64 = 64 << 10;
 /// The largest `hash_size`, as a power of two of KB.
 pub(super) const MAX_HASH_LOG2: u32 = 25;
@@ -97,14 +98,15 @@ impl Settings {
         }
     }
 
-    /// A small table is quicker to fault in and kinder to the cache; slow games fill a large one.
+    /// Touching fresh memory is slow, so the table is no larger than a move's work can fill. It
+    /// follows the limits, not the running clock: a change of size would empty it.
     fn default_hash(&self) -> u64 {
-        let turn = self.positive(InfoKey::TimeoutTurn);
+        let turn = self
+            .get(InfoKey::TimeoutTurn)
+            .map(|ms| ms.max(0).unsigned_abs());
         let share = self.positive(InfoKey::TimeoutMatch).map(|limit| limit / 20);
-        let for_time = match turn.into_iter().chain(share).min() {
-            Some(2_000..) => 256 * MB,
-            _ => 64 * MB,
-        };
+        let move_ms = turn.into_iter().chain(share).min().unwrap_or(1_000);
+        let for_time = (move_ms.saturating_mul(HASH_PER_SECOND) / 1_000).clamp(8 * MB, 256 * MB);
         let nodes = self.positive(InfoKey::MaxNode).unwrap_or(u64::MAX);
         nodes.saturating_mul(HASH_PER_NODE).clamp(MB, for_time)
     }
@@ -213,7 +215,12 @@ mod tests {
     #[test]
     fn memory_outranks_hash_size_and_threads() {
         assert_eq!(settings(&[]).resources(), (1, 64 * MB));
-        assert_eq!(settings(&[(TimeoutTurn, 2000)]).resources(), (1, 256 * MB));
+        assert_eq!(settings(&[(TimeoutTurn, 2000)]).resources(), (1, 128 * MB));
+        assert_eq!(settings(&[(TimeoutTurn, 0)]).resources(), (1, 8 * MB));
+        assert_eq!(
+            settings(&[(TimeoutMatch, i64::MAX)]).resources(),
+            (1, 256 * MB)
+        );
         assert_eq!(settings(&[(MaxNode, 1000)]).resources(), (1, MB));
         assert_eq!(
             settings(&[(HashSize, 1024), (ThreadNum, 3)]).resources(),
