@@ -100,8 +100,8 @@ def main():
         bench = Bench(sys.argv[1], Path(scratch))
         for peer in sys.argv[2:]:
             for concurrency in (1, 2):
-                bench.race(peer, ["seed=1", "row=0"], 2000, concurrency)
-                bench.race(peer, ["seed=1", "seed=2"], 200, concurrency)
+                bench.race(peer, ["seed=1", "row=0"], 2000 * concurrency**2, concurrency)
+                bench.race(peer, ["seed=1", "seed=2"], 200 * concurrency**2, concurrency)
         bench.endurance()
         bench.huge_schedule()
 

@@ -15,6 +15,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How long we wait for a reply that an engine may well not know to give.
 const OPTIONAL_WAIT: Duration = Duration::from_secs(2);
 
+const REST: Duration = Duration::from_millis(10);
+
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 pub(super) enum Problem {
@@ -84,6 +86,8 @@ impl<'a, D: Spelling> Probe<'a, D> {
                     {
                         self.padded.get_or_insert(reply.to_string());
                     }
+                    // Lets an engine finish what follows its reply before it gets the next command.
+                    std::thread::sleep(REST);
                     return Ok(reply);
                 }
             }

@@ -12,6 +12,10 @@ use crate::referee::process::{self, Exit, Heard, POLL, Process, TIMER_SLACK};
 /// How long an engine that closed its output may take to exit, so that we learn its status.
 const EXIT_WAIT: Duration = Duration::from_millis(300);
 
+/// The longest rest that [`Link::settle`] gives an engine, and the shortest worth sleeping for.
+const LONGEST_REST: Duration = Duration::from_millis(5);
+const SHORTEST_REST: Duration = Duration::from_micros(200);
+
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// The engine's own: it loses the game. Holds the reason and the details.
@@ -34,6 +38,8 @@ pub(crate) struct Link<'a> {
     last_look: Instant,
     last_weighed: Instant,
     lag: Duration,
+    /// The number of stopwatches before this one, and their total.
+    history: (u32, Duration),
 }
 
 impl<'a> Link<'a> {
@@ -60,14 +66,30 @@ impl<'a> Link<'a> {
             last_look: now,
             last_weighed: now,
             lag: Duration::ZERO,
+            history: (0, Duration::ZERO),
         })
     }
 
     /// Starts the stopwatch: the engine has `allowance` to deliver what is `awaited`.
     pub fn expect(&mut self, awaited: &'static str, allowance: Duration) {
+        self.settle();
         (self.awaited, self.allowance, self.lag) = (awaited, allowance, Duration::ZERO);
         self.started = Instant::now();
         self.last_look = self.started;
+    }
+
+    /// Some engines, Rapfi among them, print a move just before they listen again, and lose a
+    /// command that follows at once. So an engine rests for a quarter of its mean time to reply.
+    /// The opponent's thinking usually covers that, and engines that answer at once need none.
+    fn settle(&mut self) {
+        self.history = (
+            self.history.0.saturating_add(1),
+            self.history.1 + self.elapsed(),
+        );
+        let rest = (self.history.1 / self.history.0 / 4).min(LONGEST_REST);
+        if rest >= SHORTEST_REST {
+            std::thread::sleep(rest.saturating_sub(self.last_look.elapsed()));
+        }
     }
 
     /// The engine's time on the stopwatch when we last looked, without our own delays.

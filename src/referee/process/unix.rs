@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Exit, INTERRUPTS, Stream, tree};
 
@@ -18,10 +18,15 @@ pub(crate) const TIMER_SLACK: Duration = Duration::from_millis(2);
 /// What a process wrote before it exited is already in the pipe.
 pub(super) const DRAIN_WAIT: Duration = Duration::ZERO;
 
+/// Waking a sleeping CPU can cost more than an instant engine's whole move. So after a reply this
+/// quick we look for the next one for as long, before we sleep. A thinking engine never sees this.
+const INSTANT: Duration = Duration::from_micros(150);
+
 pub(super) struct Child {
     process: std::process::Child,
     unsent: Vec<u8>,
     buffer: Vec<u8>,
+    answers_at_once: bool,
 }
 
 impl Child {
@@ -53,6 +58,7 @@ impl Child {
             process,
             unsent: Vec::new(),
             buffer: vec![0; 16 * 1024],
+            answers_at_once: false,
         })
     }
 
@@ -100,9 +106,15 @@ impl Child {
             events,
             revents: 0,
         });
-        let milliseconds = patience.as_micros().div_ceil(1000) as libc::c_int;
-        // SAFETY: the array holds three entries; poll skips those with a negative descriptor.
-        if unsafe { libc::poll(watched.as_mut_ptr(), 3, milliseconds) } <= 0 {
+        let start = Instant::now();
+        let mut ready = false;
+        while self.answers_at_once && !ready && start.elapsed() < INSTANT.min(patience) {
+            std::thread::yield_now();
+            ready = poll(&mut watched, Duration::ZERO);
+        }
+        ready = ready || poll(&mut watched, patience);
+        self.answers_at_once = ready && start.elapsed() < INSTANT;
+        if !ready {
             return;
         }
         if watched[0].revents != 0 {
@@ -154,6 +166,19 @@ impl Drop for Child {
             unsafe { libc::kill(target, libc::SIGKILL) };
         }
         let _ = self.process.wait();
+    }
+}
+
+/// Whether any of the descriptors became ready. Negative ones are skipped.
+fn poll(watched: &mut [libc::pollfd], patience: Duration) -> bool {
+    let milliseconds = patience.as_micros().div_ceil(1000) as libc::c_int;
+    // SAFETY: the pointer and the length are those of one slice.
+    unsafe {
+        libc::poll(
+            watched.as_mut_ptr(),
+            watched.len() as libc::nfds_t,
+            milliseconds,
+        ) > 0
     }
 }
 
