@@ -19,7 +19,7 @@ function blankBoard(size, margin, rowAt, labelSize) {
 
 function luffarBoard({ size, colours }, moves, winningLine) {
   const at = (point) => [column(point), row(point)];
-  const picture = blankBoard(size, 1.1, (index) => index, 0.42);
+  const picture = blankBoard(size, 1.3, (index) => index, 0.42);
   for (let index = 0; index < size; index++) {
     picture.append(segment(0, index, size - 1, index, "ruling"), segment(index, 0, index, size - 1, "ruling"));
   }

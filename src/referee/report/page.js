@@ -62,7 +62,7 @@ function showRatings() {
     cell(errorBar(engine.elo, engine.elo_error, low, high)));
   const titles = ["#", "Engine", "Points", "Score", "Won", "Drawn", "Lost", "Forfeits", "Elo", "95% interval"];
   $("#ratings table").append(headings(titles, [1]), ...engines.map(entry));
-  const origin = standings.anchor ? `${standings.anchor.name} is fixed at ${standings.anchor.elo}` : "the mean is 0";
+  const origin = standings.anchor ? `${standings.anchor.name} is fixed at ${standings.anchor.elo}` : "the field is centred on 0";
   const byes = engines.some((engine) => engine.byes) ? " Points include byes." : "";
   $("#ratings p").textContent = `Ratings are fitted to all games at once; ${origin}.${byes}`;
 }

@@ -20,7 +20,7 @@ pub(crate) struct Encounter {
 type Matrix = Vec<Vec<f64>>;
 
 /// Each engine's Elo and the half-width of its 95% interval, relative to the engine `anchor`, or
-/// else to the mean of the field.
+/// else to the mean of the field's [`core`].
 pub(crate) fn fit_ratings(
     engines: usize,
     encounters: &[Encounter],
@@ -43,13 +43,13 @@ pub(crate) fn fit_ratings(
             break;
         }
     }
-    let reference = |index| match anchor {
-        Some(anchor) => f64::from(index == anchor),
-        None => 1.0 / engines as f64,
-    };
+    let origin = anchor.map_or_else(|| core(engines, encounters), |anchor| vec![anchor]);
+    let reference: Vec<f64> = (0..engines)
+        .map(|engine| f64::from(origin.contains(&engine)) / origin.len() as f64)
+        .collect();
     let rate = |engine| {
         let contrast: Vec<f64> = (0..engines)
-            .map(|i| f64::from(i == engine) - reference(i))
+            .map(|i| f64::from(i == engine) - reference[i])
             .collect();
         let error = variance(&multiply(&inverse, &contrast), encounters).sqrt();
         let widest = elo(1.0 - SCORE_MARGIN);
@@ -59,6 +59,39 @@ pub(crate) fn fit_ratings(
         )
     };
     (0..engines).map(rate).collect()
+}
+
+/// The largest group whose members all took points from each other, directly or through others; or
+/// everybody, if there is none. An engine that lost every game has no real rating, and counting it
+/// in the mean would blur all the others.
+fn core(engines: usize, encounters: &[Encounter]) -> Vec<usize> {
+    let mut reaches = vec![vec![false; engines]; engines];
+    for &Encounter {
+        engines: [a, b],
+        games,
+        points,
+        ..
+    } in encounters
+    {
+        (reaches[a][b], reaches[b][a]) = (points > 0.0, points < games);
+    }
+    for via in 0..engines {
+        let onward = reaches[via].clone();
+        for row in reaches.iter_mut().filter(|row| row[via]) {
+            row.iter_mut()
+                .zip(&onward)
+                .for_each(|(cell, onward)| *cell |= onward);
+        }
+    }
+    let group = |a: usize| {
+        (0..engines)
+            .filter(|&b| reaches[a][b] && reaches[b][a])
+            .collect::<Vec<_>>()
+    };
+    let largest = (0..engines).map(group).max_by_key(Vec::len);
+    largest
+        .filter(|group| !group.is_empty())
+        .unwrap_or_else(|| (0..engines).collect())
 }
 
 /// The gradient of the log-likelihood, and its negated second derivatives.

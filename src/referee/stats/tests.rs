@@ -116,3 +116,18 @@ fn sweeps_and_strangers_get_finite_ratings_with_wide_errors() {
             .all(|&(elo, error)| elo.abs() < 3000.0 && (400.0..1300.0).contains(&error))
     );
 }
+
+#[test]
+fn an_engine_that_never_scores_does_not_blur_the_others() {
+    let results = [
+        encounter([0, 1], 75, 25),
+        encounter([0, 2], 100, 0),
+        encounter([1, 2], 100, 0),
+    ];
+    let (with, without) = (
+        fit_ratings(3, &results, None),
+        fit_ratings(2, &results[..1], None),
+    );
+    assert_near(with[0].0, without[0].0, 1.0);
+    assert_near(with[0].1, without[0].1, 1.0);
+}
