@@ -190,6 +190,12 @@ fn children_and_engines_that_ignore_end_do_not_outlive_the_run() {
 }
 
 #[test]
+fn an_engine_that_listens_only_just_after_its_move_loses_nothing() {
+    let games = Lab::new().play("@a:row=0:delay=80:deaf=3 @b:row=1 --each tc=0/100 --games 1");
+    assert_eq!(games[0]["reason"], "five");
+}
+
+#[test]
 fn an_engine_gets_to_finish_after_end() {
     let lab = Lab::new();
     lab.play("@a:row=0:linger=50:log=log @b:row=1");

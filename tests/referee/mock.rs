@@ -4,7 +4,7 @@
 //! replies of `say=a|b|c` in turn, for either game. Other arguments:
 //!
 //! - `fault=NAME`, at its `at=N`th move of a game (0 is START; default 1): see `misbehave`.
-//! - `delay=MS` before each move, `start=MS` before OK, `linger=MS` after END.
+//! - `delay=MS` before each move, `start=MS` before OK, `linger=MS` after END, `deaf=MS` after a move.
 //! - `score=N` to report, `restart=refuse|ignore`, `gate=FILE` to wait for before any move.
 //! - `log=FILE` for what it reads, `pids=FILE` for its own and its children's process ids.
 
@@ -12,13 +12,14 @@ use std::collections::HashMap;
 use std::fs::OpenOptions;
 use std::io::{BufRead, Write};
 use std::process::{Command, Stdio, exit};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 struct Mock {
     options: HashMap<String, String>,
     size: usize,
     stones: Vec<String>,
     moves: u64,
+    last_move: Option<Instant>,
 }
 
 fn say(bytes: impl AsRef<[u8]>) {
@@ -158,6 +159,7 @@ impl Mock {
         }
         pause(self.number("delay").unwrap_or(0));
         let point = self.choose();
+        self.last_move = Some(Instant::now());
         let report = self
             .option("score")
             .map(|score| format!("MESSAGE depth 1 ev {score}\n"));
@@ -185,6 +187,12 @@ impl Mock {
 
     fn obey(&mut self, line: &str) {
         let (command, argument) = line.split_once(' ').unwrap_or((line, ""));
+        let since = self
+            .last_move
+            .map(|moved| moved.elapsed().as_millis() as u64);
+        if since.is_some() && since < self.number("deaf") {
+            return say("ERROR not listening yet\n");
+        }
         match (command, self.option("restart")) {
             ("START", _) => {
                 self.size = argument.parse().unwrap();
@@ -235,6 +243,7 @@ fn main() {
         size: 15,
         stones: Vec::new(),
         moves: 0,
+        last_move: None,
     };
     match mock.option("role") {
         Some("hog") => hog(),
