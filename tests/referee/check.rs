@@ -79,6 +79,6 @@ fn each_fault_fails_its_own_checks() {
         ["BOARD", "BOARD owners"]
     );
     assert!(failed("linger=100000", "tolerance=0").contains(&"END".to_owned()));
-    let slow = failed("delay=20", "tolerance=0");
+    let slow = failed("fault=zero-is-forever", "tolerance=0.1");
     assert!(slow.contains(&"no time".to_owned()) && !slow.contains(&"BEGIN".to_owned()));
 }

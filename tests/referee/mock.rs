@@ -81,7 +81,7 @@ impl Mock {
             return;
         }
         match self.option("fault").unwrap_or("") {
-            "" | "amnesia" => {}
+            "" | "amnesia" | "zero-is-forever" => {}
             "crash" => {
                 eprintln!("assertion failed: \x1b[31m<b>boom</b>");
                 exit(3)
@@ -197,6 +197,12 @@ impl Mock {
             ("START", _) => {
                 self.size = argument.parse().unwrap();
                 self.new_game();
+            }
+            ("INFO", _)
+                if argument == "timeout_turn 0"
+                    && self.option("fault") == Some("zero-is-forever") =>
+            {
+                hang()
             }
             ("RESTART", Some("refuse")) => say("UNKNOWN\n"),
             ("RESTART", Some(_)) | ("INFO", _) => {}

@@ -10,7 +10,9 @@ use crate::referee::config::EngineSettings;
 use crate::referee::process::{self, Exit, Heard, POLL, Process, TIMER_SLACK};
 
 /// How long an engine that closed its output may take to exit, so that we learn its status.
-const EXIT_WAIT: Duration = Duration::from_millis(300);
+const EXIT_WAIT: Duration = Duration::from_millis(800);
+/// How long after an engine a signal meant for everybody may reach us.
+const SIGNAL_WAIT: Duration = Duration::from_millis(300);
 
 /// The longest rest that [`Link::settle`] gives an engine, and the shortest worth sleeping for.
 const LONGEST_REST: Duration = Duration::from_millis(5);
@@ -159,7 +161,7 @@ impl<'a> Link<'a> {
         let exit = self.process.wait(EXIT_WAIT);
         // A cluster or a shutdown signals every process at once, and may reach the engine first.
         if exit.is_some_and(Exit::was_terminated) {
-            std::thread::sleep(EXIT_WAIT);
+            std::thread::sleep(SIGNAL_WAIT);
         }
         if self.is_halted() {
             return Fault::Abandoned;
