@@ -18,4 +18,7 @@ pub mod brain;
 pub mod referee;
 
 #[doc(hidden)]
+pub mod play;
+
+#[doc(hidden)]
 pub mod train;

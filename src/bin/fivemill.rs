@@ -4,7 +4,7 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use fivemill::engine::morris::tablebase::SolveCommand;
 
 /// Tools for five in a row and Nine Men's Morris
@@ -17,22 +17,25 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Play(Box<fivemill::play::Command>),
     Solve(SolveCommand),
     Train(fivemill::train::Args),
 }
 
-fn run(command: Command) -> Result<(), Box<dyn Error>> {
+fn run(command: Command) -> Result<ExitCode, Box<dyn Error>> {
     match command {
+        Command::Play(command) => return Ok(command.run(Cli::command())),
         Command::Solve(solve) => std::io::stdout().write_all(solve.run()?.as_bytes())?,
         Command::Train(args) => fivemill::train::run(&args)?,
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     match run(Cli::parse().command) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE

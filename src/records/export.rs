@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::{GameRecord, GameResult, Move, Setup};
+use super::{Format, GameRecord, GameResult, Sheet};
 
 /// The columns of [`write_csv`].
 pub const CSV_HEADER: &str =
     "id,first,second,result,score,reason,opening,length,first_ms,second_ms,moves,detail\r\n";
 
-fn one_line(text: &str) -> String {
+/// Text with no line break or other control character.
+pub fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -21,78 +22,20 @@ pub fn result_code(result: GameResult, side: usize) -> usize {
     }
 }
 
-fn read(game: &GameRecord) -> io::Result<(Setup, Vec<Move>)> {
-    game.read()
-        .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))
+fn write_as(out: &mut dyn Write, game: &GameRecord, format: Format) -> io::Result<()> {
+    Sheet::from_record(game)
+        .map_err(io::Error::other)?
+        .write(out, format)
 }
 
 /// Piskvork's format, with the trailer that Gomocup's judge writes.
 pub fn write_psq(out: &mut dyn Write, game: &GameRecord) -> io::Result<()> {
-    let (Setup::Luffar(board), moves) = read(game)? else {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidData,
-            "psq holds only five in a row",
-        ));
-    };
-    write!(out, "Piskvorky {0}x{0}, 11:11, 0\r\n", board.size())?;
-    for (ply, played) in moves.into_iter().enumerate() {
-        if let Move::Luffar(point) = played {
-            let [x, y] = [point.x, point.y].map(|at| u32::from(at) + 1);
-            write!(out, "{x},{y},{}\r\n", game.time_of(ply).unwrap_or(0))?;
-        }
-    }
-    // A name with a comma could be read as one more move.
-    let [black, white] = [&game.first, &game.second].map(|name| one_line(name).replace(',', ";"));
-    let result = result_code(game.result, game.opening % 2);
-    write!(out, "{black}\r\n{white}\r\n-1\r\n{result},fivemill\r\n")
+    write_as(out, game, Format::Psq)
 }
 
-/// SGF: game 4 is five in a row, and game 5 is Morris, whose moves are written as we write them.
+/// SGF, for either game.
 pub fn write_sgf(out: &mut dyn Write, game: &GameRecord) -> io::Result<()> {
-    let text = |text: &str| one_line(text).replace('\\', "\\\\").replace(']', "\\]");
-    let (setup, moves) = read(game)?;
-    let [first, second] = setup.colours().map(|colour| &colour[..1]);
-    write!(out, "(;FF[4]CA[UTF-8]")?;
-    match setup {
-        Setup::Luffar(board) => write!(out, "GM[4]SZ[{}]RU[{}]", board.size(), board.rule.code())?,
-        Setup::Morris(rules) => write!(out, "GM[5]RU[{} {}]", rules.variant(), rules.pieces())?,
-    }
-    let margin = match game.reason {
-        super::Reason::Time => "T",
-        reason if reason.is_forfeit() => "F",
-        _ => "1",
-    };
-    let result = match game.result {
-        GameResult::FirstWins => format!("{first}+{margin}"),
-        GameResult::SecondWins => format!("{second}+{margin}"),
-        GameResult::Draw => "0".to_owned(),
-    };
-    write!(
-        out,
-        "GN[{}]P{first}[{}]P{second}[{}]",
-        game.id,
-        text(&game.first),
-        text(&game.second)
-    )?;
-    writeln!(out, "RE[{result}]GC[{}]", text(&game.ending()))?;
-    for (ply, played) in moves.into_iter().enumerate() {
-        write!(out, ";{}", [first, second][ply % 2])?;
-        match played {
-            Move::Luffar(point) => write!(
-                out,
-                "[{}{}]",
-                char::from(b'a' + point.x),
-                char::from(b'a' + point.y)
-            )?,
-            Move::Morris(turn) => write!(out, "[{turn}]")?,
-        }
-        match game.time_of(ply) {
-            Some(time) => write!(out, "C[{time}ms]")?,
-            None if ply < game.opening => write!(out, "C[opening move]")?,
-            None => {}
-        }
-    }
-    writeln!(out, ")")
+    write_as(out, game, Format::Sgf)
 }
 
 /// PGN for BayesElo and Ordo. They credit the first move to White, so White is the first side; and

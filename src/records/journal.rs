@@ -126,14 +126,6 @@ impl GameRecord {
         conditions
     }
 
-    /// The reason, with its details if there are any.
-    pub(crate) fn ending(&self) -> String {
-        match &self.detail {
-            Some(detail) => format!("{}: {detail}", self.reason),
-            None => self.reason.to_string(),
-        }
-    }
-
     /// Who lost by a fault rather than by play.
     pub(crate) fn forfeiter(&self) -> Option<&str> {
         match self.result {

@@ -22,19 +22,21 @@ pub fn parse_book(book: &str, setup: Setup) -> Result<Vec<Vec<Move>>, String> {
     Ok(openings)
 }
 
+/// Spreadsheets add quotes and separators, and word processors replace the minus sign.
+pub(super) fn plain(line: &str) -> String {
+    line.replace(['"', ',', ';', '\t'], " ")
+        .replace(['\u{2212}', '\u{2013}'], "-")
+}
+
 fn parse_opening(line: &str, setup: Setup) -> Result<Vec<Move>, String> {
-    // Spreadsheets add quotes and separators, and word processors replace the minus sign.
-    let line = line
-        .replace(['"', ',', ';', '\t'], " ")
-        .replace(['\u{2212}', '\u{2013}'], "-");
-    let moves = parse_moves(line.trim(), setup)?;
+    let moves = parse_moves(plain(line).trim(), setup)?;
     match setup.replay(&moves)?.outcome() {
         Some(outcome) => Err(format!("the opening ends the game ({})", outcome.ending)),
         None => Ok(moves),
     }
 }
 
-fn parse_moves(line: &str, setup: Setup) -> Result<Vec<Move>, String> {
+pub(super) fn parse_moves(line: &str, setup: Setup) -> Result<Vec<Move>, String> {
     Ok(match setup {
         Setup::Luffar(board)
             if line.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) =>

@@ -27,3 +27,11 @@ mod swiss;
 mod tally;
 
 pub use commands::main;
+
+// `play` meets other engines, writes files and fails the way the referee does.
+pub(crate) use commands::{command, print};
+pub(crate) use config::{EngineSettings, Setting, values};
+pub(crate) use error::{Error, Result};
+pub(crate) use folder::replace_file;
+pub(crate) use player::{Fault, Player};
+pub(crate) use process::{catch_interrupts, winding_down};

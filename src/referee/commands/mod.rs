@@ -17,9 +17,8 @@ use super::error::{Error, Result};
 
 type Handler = fn(&ArgMatches) -> Result<()>;
 
-/// Runs the referee with the process's arguments.
-pub fn main() -> ExitCode {
-    let subcommands: [(Command, Handler); _] = [
+fn subcommands() -> Vec<(Command, Handler)> {
+    vec![
         (play::demo_command(), play::demo),
         (play::match_command(), play::play),
         (play::run_command(), play::play),
@@ -28,18 +27,26 @@ pub fn main() -> ExitCode {
         (openings::command(), openings::run),
         (stats::command(), stats::run),
         (merge::command(), merge::run),
-    ];
-    let matches = Command::new("referee")
+    ]
+}
+
+/// The whole command line.
+pub(crate) fn command() -> Command {
+    Command::new("referee")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Matches and tournaments between five-in-a-row or Morris engines")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(subcommands.iter().map(|(command, _)| command.clone()))
-        .get_matches();
+        .subcommands(subcommands().into_iter().map(|(command, _)| command))
+}
+
+/// Runs the referee with the process's arguments.
+pub fn main() -> ExitCode {
+    let matches = command().get_matches();
     let chosen = |(command, handler): &(Command, Handler)| {
         matches.subcommand_matches(command.get_name()).map(handler)
     };
-    match subcommands.iter().find_map(chosen) {
+    match subcommands().iter().find_map(chosen) {
         Some(Err(error)) => {
             let _ = writeln!(std::io::stderr(), "referee: {error}");
             ExitCode::from(error.exit_status())
@@ -67,7 +74,7 @@ fn present(matches: &ArgMatches, results: &(impl Display + serde::Serialize)) ->
 }
 
 /// A reader that has seen enough, such as `head`, is not a failure.
-fn print(text: impl Display) -> Result<()> {
+pub(crate) fn print(text: impl Display) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

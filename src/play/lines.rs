@@ -1,0 +1,129 @@
+//! Play line by line, for pipes, scripts and screen readers.
+
+use std::io::{self, BufRead, ErrorKind, Write};
+use std::time::Duration;
+
+use super::action::Action;
+use super::picture::Picture;
+use super::session::{Notice, Session};
+use super::words;
+use crate::protocol::LineReader;
+use crate::referee::{Error, Result};
+
+/// Plays until `quit` or the end of the input. An illegal move is asked for again. A file that
+/// cannot be saved or loaded is reported, and makes the end an error.
+pub(super) fn run(
+    session: &mut Session,
+    input: impl BufRead,
+    output: &mut dyn Write,
+) -> Result<()> {
+    // Nobody could see a live score; the computer's moves bring theirs along.
+    session.shows_score = false;
+    let mut dialogue = Dialogue {
+        session,
+        output,
+        shown: String::new(),
+        shows_score: true,
+        failure: None,
+    };
+    match dialogue.converse(input) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failed(cause.to_string()))
+        }
+        _ => dialogue.failure.map(Error::Failed).map_or(Ok(()), Err),
+    }
+}
+
+struct Dialogue<'a> {
+    session: &'a mut Session,
+    output: &'a mut dyn Write,
+    /// The position as it was last printed.
+    shown: String,
+    shows_score: bool,
+    failure: Option<String>,
+}
+
+impl Dialogue<'_> {
+    fn converse(&mut self, input: impl BufRead) -> io::Result<()> {
+        writeln!(
+            self.output,
+            "{}. Type a move, help or quit.",
+            self.session.setup
+        )?;
+        let mut lines = LineReader::new(input);
+        loop {
+            self.let_computer_play()?;
+            self.ask()?;
+            let Some(line) = lines.next().transpose()? else {
+                return Ok(());
+            };
+            match Action::parse(&line.text, self.session.setup) {
+                Ok(Action::Quit) => return Ok(()),
+                Ok(Action::Help) => write!(
+                    self.output,
+                    "{}",
+                    words::help(words::rules_of(self.session.setup))
+                )?,
+                Ok(Action::Score) => self.shows_score = !self.shows_score,
+                Ok(action) => self.session.act(action),
+                Err(cause) => writeln!(self.output, "{cause}")?,
+            }
+        }
+    }
+
+    fn let_computer_play(&mut self) -> io::Result<()> {
+        if let Some(failure) = self.report()? {
+            self.failure = Some(failure);
+        }
+        while self.session.is_busy() {
+            self.session
+                .advance(Duration::from_millis(100))
+                .map_err(io::Error::other)?;
+            // With the engine gone, the script's next moves would be made for the wrong side.
+            if let Some(failure) = self.report()? {
+                return Err(io::Error::other(failure));
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints the session's notices, and returns the last failure among them.
+    fn report(&mut self) -> io::Result<Option<String>> {
+        let mut failure = None;
+        for notice in self.session.take_notices() {
+            match &notice {
+                Notice::Moved(text, Some(view)) if self.shows_score => {
+                    writeln!(self.output, "{text} {view}")?
+                }
+                _ => writeln!(self.output, "{}", notice.text())?,
+            }
+            if matches!(notice, Notice::Failure(_) | Notice::Exists(_)) {
+                failure = Some(notice.text());
+            }
+        }
+        self.output.flush().and(Ok(failure))
+    }
+
+    /// Prints the position if it has changed, and then the question.
+    fn ask(&mut self) -> io::Result<()> {
+        let Session {
+            setup,
+            board,
+            entry,
+            ..
+        } = &*self.session;
+        let mut position = Picture::new(board, *entry, None).to_string();
+        for line in words::material(*setup, board) {
+            position = position + &line + "\n";
+        }
+        if position != self.shown {
+            write!(self.output, "\n{position}")?;
+            self.shown = position;
+        }
+        match board.outcome() {
+            Some(outcome) => writeln!(self.output, "{}", words::ending(*setup, outcome))?,
+            None => writeln!(self.output, "{}", words::prompt(*setup, board, *entry))?,
+        }
+        self.output.flush()
+    }
+}

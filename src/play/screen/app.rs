@@ -1,0 +1,234 @@
+//! What keys and clicks do.
+
+use std::time::Duration;
+
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::{Position, Rect};
+
+use super::buttons::{self, Button};
+use crate::play::action::Action;
+use crate::play::adviser::FULL_STRENGTH;
+use crate::play::picture::{Picture, Spot};
+use crate::play::session::{Notice, Session};
+use crate::referee::Result;
+
+const LONGEST_INPUT: usize = 4096;
+/// Lines that PageUp and PageDown scroll the help by.
+const PAGE: i16 = 20;
+
+pub(super) struct App<'a> {
+    pub session: &'a mut Session,
+    pub colour: bool,
+    /// The line being typed.
+    pub input: String,
+    pub notice: Option<Notice>,
+    /// The name of the point that the arrow keys have reached.
+    pub cursor: Option<String>,
+    /// How far the help is scrolled, while it is open.
+    pub help: Option<u16>,
+    /// Where the last frame put the board and the buttons.
+    pub board_area: Rect,
+    pub buttons: Vec<(Rect, Button)>,
+    pub has_quit: bool,
+    /// NEW was pressed in mid-game, and pressing it again will do it.
+    doubting: bool,
+}
+
+impl<'a> App<'a> {
+    pub fn new(session: &'a mut Session, colour: bool) -> Self {
+        Self {
+            session,
+            colour,
+            input: String::new(),
+            notice: Some(Notice::Plain(
+                "Click a point, or type its name and press Enter. Press ? for help.".to_owned(),
+            )),
+            cursor: None,
+            help: None,
+            board_area: Rect::ZERO,
+            buttons: Vec::new(),
+            has_quit: false,
+            doubting: false,
+        }
+    }
+
+    pub fn picture(&self) -> Picture {
+        Picture::new(&self.session.board, self.session.entry, self.session.hint())
+    }
+
+    pub fn advance(&mut self, patience: Duration) -> Result<()> {
+        self.session.advance(patience)?;
+        for notice in self.session.take_notices() {
+            if let Notice::Exists(path) = &notice {
+                self.input = format!("save! {}", path.display());
+            }
+            self.notice = Some(notice);
+        }
+        Ok(())
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            // Windows also reports releases.
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            Event::Key(key) if self.help.is_some() => self.key_in_help(key),
+            Event::Key(key) => self.key(key),
+            Event::Mouse(mouse) => self.mouse(mouse),
+            _ => {}
+        }
+    }
+
+    fn scroll_help(&mut self, lines: i16) {
+        self.help = self.help.map(|top| top.saturating_add_signed(lines));
+    }
+
+    fn key_in_help(&mut self, key: KeyEvent) {
+        match key.code {
+            KeyCode::Up => self.scroll_help(-1),
+            KeyCode::Down => self.scroll_help(1),
+            KeyCode::PageUp => self.scroll_help(-PAGE),
+            KeyCode::PageDown | KeyCode::Char(' ') => self.scroll_help(PAGE),
+            _ if Button::of_key(key, false) == Some(Button::Quit) => self.has_quit = true,
+            _ => self.help = None,
+        }
+    }
+
+    fn key(&mut self, key: KeyEvent) {
+        let typing = !self.input.is_empty();
+        if let Some(button) = Button::of_key(key, typing) {
+            return self.press(button);
+        }
+        match key.code {
+            KeyCode::Enter if typing => {
+                match Action::parse(&std::mem::take(&mut self.input), self.session.setup) {
+                    Ok(action) => self.act(action),
+                    Err(cause) => self.notice = Some(Notice::Refusal(cause)),
+                }
+            }
+            KeyCode::Enter | KeyCode::Char(' ') if !typing => {
+                if let Some(name) = self.cursor.clone() {
+                    self.act(Action::Enter(name));
+                }
+            }
+            KeyCode::Esc if typing => self.input.clear(),
+            KeyCode::Esc => self.act(Action::Cancel),
+            KeyCode::Backspace => drop(self.input.pop()),
+            KeyCode::Char('h') if buttons::is_control(key) => drop(self.input.pop()),
+            KeyCode::Char('u') if buttons::is_control(key) => self.input.clear(),
+            KeyCode::Char(c) if !buttons::is_control(key) && self.input.len() < LONGEST_INPUT => {
+                self.input.push(c)
+            }
+            KeyCode::Left => self.move_cursor(-1, 0),
+            KeyCode::Right => self.move_cursor(1, 0),
+            KeyCode::Up => self.move_cursor(0, -1),
+            KeyCode::Down => self.move_cursor(0, 1),
+            _ => {}
+        }
+    }
+
+    /// To the next point in the row or column. The first press shows the cursor near the middle.
+    fn move_cursor(&mut self, right: i32, down: i32) {
+        let picture = self.picture();
+        let spots = picture.spots.iter();
+        let distance = |spot: &Spot, x: u16, y: u16| spot.x.abs_diff(x) + 2 * spot.y.abs_diff(y);
+        let next = match spots
+            .clone()
+            .find(|spot| Some(&spot.name) == self.cursor.as_ref())
+        {
+            Some(from) => {
+                let way = |spot: &Spot| (spot.x.cmp(&from.x) as i32, spot.y.cmp(&from.y) as i32);
+                let ahead = spots.filter(|spot| way(spot) == (right, down));
+                ahead
+                    .min_by_key(|spot| distance(spot, from.x, from.y))
+                    .or(Some(from))
+            }
+            None => spots
+                .min_by_key(|spot| distance(spot, picture.width() / 2 + 1, picture.height() / 2)),
+        };
+        self.cursor = next.map(|spot| spot.name.clone());
+    }
+
+    fn mouse(&mut self, mouse: MouseEvent) {
+        match mouse.kind {
+            MouseEventKind::ScrollUp => self.scroll_help(-3),
+            MouseEventKind::ScrollDown => self.scroll_help(3),
+            MouseEventKind::Down(_) if self.help.is_some() => self.help = None,
+            MouseEventKind::Down(MouseButton::Left) => {
+                self.click(Position::new(mouse.column, mouse.row))
+            }
+            MouseEventKind::Down(MouseButton::Right) => self.press(Button::Go),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, at: Position) {
+        if let Some(&(_, button)) = self.buttons.iter().find(|(area, _)| area.contains(at)) {
+            self.press(button);
+        } else if self.board_area.contains(at)
+            && let Some(spot) = self
+                .picture()
+                .spot_at(at.x - self.board_area.x, at.y - self.board_area.y)
+        {
+            self.cursor = None;
+            self.act(Action::Enter(spot.name.clone()));
+        }
+    }
+
+    fn press(&mut self, button: Button) {
+        let level = self.session.opponent.level;
+        let in_mid_game = !self.session.moves.is_empty() && self.session.board.outcome().is_none();
+        let action = match button {
+            Button::Save => {
+                let path = self
+                    .session
+                    .saved
+                    .clone()
+                    .unwrap_or(format!("{}.sgf", self.session.setup.game()).into());
+                return self.offer(
+                    format!("save {}", path.display()),
+                    "Enter saves, as .sgf, .psq, .rec, .txt or .jsonl.",
+                );
+            }
+            Button::Load => {
+                return self.offer("load ".to_owned(), "Type the file's name, and press Enter.");
+            }
+            Button::NewGame if in_mid_game && !self.doubting => {
+                self.doubting = true;
+                return self.notice = Some(Notice::Plain(
+                    "Press NEW again to give up this game.".to_owned(),
+                ));
+            }
+            Button::NewGame => Action::NewGame,
+            Button::Rewind => Action::Rewind,
+            Button::Ahead => Action::Ahead,
+            Button::Restart => Action::Restart,
+            Button::End => Action::End,
+            Button::Computer(side) => Action::Computer(side),
+            Button::Go => Action::Go,
+            Button::Hint => Action::Hint,
+            Button::Weaker => Action::Level((level - 1).max(1)),
+            Button::Stronger => Action::Level((level + 1).min(FULL_STRENGTH)),
+            Button::Score => Action::Score,
+            Button::Help => Action::Help,
+            Button::Quit => Action::Quit,
+        };
+        self.act(action);
+    }
+
+    /// Begins a command for the person to finish.
+    fn offer(&mut self, command: String, advice: &str) {
+        self.input = command;
+        self.notice = Some(Notice::Plain(format!("{advice} Esc cancels.")));
+    }
+
+    fn act(&mut self, action: Action) {
+        (self.notice, self.doubting) = (None, false);
+        match action {
+            Action::Help => self.help = Some(0),
+            Action::Quit => self.has_quit = true,
+            action => self.session.act(action),
+        }
+    }
+}

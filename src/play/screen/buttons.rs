@@ -1,0 +1,110 @@
+//! The buttons and their keys. Letters spell moves, so no plain letter is a key.
+
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::play::session::Session;
+use crate::play::words;
+use crate::rules::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Button {
+    Rewind,
+    Ahead,
+    Restart,
+    End,
+    Computer(Side),
+    Go,
+    Hint,
+    Weaker,
+    Stronger,
+    Save,
+    Load,
+    NewGame,
+    Score,
+    Help,
+    Quit,
+}
+
+use Button::*;
+
+pub(super) const ROWS: &[&[Button]] = &[
+    &[Rewind, Ahead],
+    &[Restart, End],
+    &[Computer(Side::First)],
+    &[Computer(Side::Second)],
+    &[Go, Hint],
+    &[Weaker, Stronger],
+    &[Save, Load],
+    &[NewGame, Score],
+    &[Help, Quit],
+];
+
+impl Button {
+    /// Its key, and its name.
+    pub fn label(self, session: &Session) -> (&'static str, String) {
+        let (key, name) = match self {
+            Rewind => ("<", "REWIND"),
+            Ahead => (">", "AHEAD"),
+            Restart => ("Home", "RESTART"),
+            End => ("End", "LAST"),
+            Go => ("!", "MOVE"),
+            Hint => ("*", "HINT"),
+            Weaker => ("-", "WEAKER"),
+            Stronger => ("+", "STRONGER"),
+            Save => ("^S", "SAVE"),
+            Load => ("^O", "LOAD"),
+            NewGame => ("^N", "NEW"),
+            Score => ("=", "SCORE"),
+            Help => ("?", "HELP"),
+            Quit => ("^Q", "QUIT"),
+            Computer(side) => {
+                let state = if session.computer[side.index()] {
+                    "on"
+                } else {
+                    "off"
+                };
+                let name = words::side_name(session.setup, side).to_uppercase();
+                return (
+                    ["1", "2"][side.index()],
+                    format!("COMPUTER {name}: {state}"),
+                );
+            }
+        };
+        (key, name.to_owned())
+    }
+
+    /// While a line is being typed, characters belong to it.
+    pub fn of_key(key: KeyEvent, typing: bool) -> Option<Button> {
+        Some(match key.code {
+            KeyCode::Char(c) if is_control(key) => match c {
+                's' => Save,
+                'o' => Load,
+                'n' => NewGame,
+                'q' | 'c' | 'd' => Quit,
+                _ => return None,
+            },
+            KeyCode::PageUp => Rewind,
+            KeyCode::PageDown => Ahead,
+            KeyCode::F(1) => Help,
+            _ if typing => return None,
+            KeyCode::Home => Restart,
+            KeyCode::End => End,
+            KeyCode::Char('<' | ',') => Rewind,
+            KeyCode::Char('>' | '.') => Ahead,
+            KeyCode::Char('1') => Computer(Side::First),
+            KeyCode::Char('2') => Computer(Side::Second),
+            KeyCode::Char('!') | KeyCode::Tab => Go,
+            KeyCode::Char('*') => Hint,
+            KeyCode::Char('-') => Weaker,
+            KeyCode::Char('+') => Stronger,
+            KeyCode::Char('=') => Score,
+            KeyCode::Char('?') => Help,
+            _ => return None,
+        })
+    }
+}
+
+/// Windows reports AltGr, which types characters such as `\`, as Control and Alt.
+pub(super) fn is_control(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
+}

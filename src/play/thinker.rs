@@ -1,0 +1,156 @@
+//! An engine on a thread of its own, so that the board never waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::adviser::{Advice, Adviser, Question};
+use crate::records::{Board, Move, Setup};
+use crate::referee::{Error, Result};
+
+pub(super) struct Job {
+    pub setup: Setup,
+    pub board: Board,
+    pub question: Question,
+}
+
+pub(super) enum News {
+    /// The best line so far.
+    Progress(Advice),
+    /// The job is over: its move, or why there is none.
+    Done(std::result::Result<Move, String>),
+}
+
+/// What both threads see. Jobs are numbered, and only one of them is wanted.
+#[derive(Default)]
+pub(super) struct Signals {
+    wanted: AtomicU64,
+    pub stop: AtomicBool,
+}
+
+/// The thinking thread's end.
+pub(super) struct Desk<'a> {
+    pub signals: &'a Signals,
+    jobs: Receiver<(u64, Job)>,
+    news: Sender<(u64, News)>,
+    current: u64,
+}
+
+impl Desk<'_> {
+    /// Waits for a job that is still wanted. `None` means that the session is over.
+    pub fn next_job(&mut self) -> Option<Job> {
+        loop {
+            let (number, job) = self.jobs.recv().ok()?;
+            // In this order, a cancellation is either seen here or sets the flag again.
+            self.signals.stop.store(false, SeqCst);
+            if self.signals.wanted.load(SeqCst) == number {
+                self.current = number;
+                return Some(job);
+            }
+        }
+    }
+
+    pub fn tell(&self, news: News) {
+        let _ = self.news.send((self.current, news));
+    }
+}
+
+/// The session's end.
+pub(super) struct Thinker {
+    signals: Arc<Signals>,
+    jobs: Option<Sender<(u64, Job)>>,
+    news: Receiver<(u64, News)>,
+    thread: Option<JoinHandle<()>>,
+    busy: bool,
+}
+
+impl Thinker {
+    pub fn spawn(work: impl FnOnce(Desk) + Send + 'static) -> Result<Self> {
+        let signals = Arc::new(Signals::default());
+        let (job_sender, jobs) = mpsc::channel();
+        let (news, news_receiver) = mpsc::channel();
+        let shared = signals.clone();
+        let thread = thread::Builder::new()
+            .stack_size(16 << 20)
+            .spawn(move || {
+                work(Desk {
+                    signals: &shared,
+                    jobs,
+                    news,
+                    current: 0,
+                })
+            })
+            .map_err(|cause| Error::Failed(format!("cannot start a thread: {cause}")))?;
+        Ok(Self {
+            signals,
+            jobs: Some(job_sender),
+            news: news_receiver,
+            thread: Some(thread),
+            busy: false,
+        })
+    }
+
+    pub fn built_in(mut adviser: Adviser) -> Result<Self> {
+        Self::spawn(move |mut desk| {
+            while let Some(job) = desk.next_job() {
+                let mut progress = |advice| desk.tell(News::Progress(advice));
+                let answer =
+                    adviser.ask(&job.board, job.question, &desk.signals.stop, &mut progress);
+                let chosen = answer.as_ref().map(|advice| advice.line[0]);
+                answer.into_iter().for_each(progress);
+                desk.tell(News::Done(chosen.ok_or("it found no move".to_owned())));
+            }
+        })
+    }
+
+    /// Replaces the job in hand.
+    pub fn start(&mut self, job: Job) {
+        self.cancel();
+        self.busy = true;
+        if let Some(jobs) = &self.jobs {
+            let _ = jobs.send((self.signals.wanted.load(SeqCst), job));
+        }
+    }
+
+    /// Nothing more will be heard of the job in hand.
+    pub fn cancel(&mut self) {
+        self.signals.wanted.fetch_add(1, SeqCst);
+        if std::mem::take(&mut self.busy) {
+            self.signals.stop.store(true, SeqCst);
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.busy
+    }
+
+    /// The next news of the job in hand, waiting about `patience` for it.
+    pub fn news(&mut self, patience: Duration) -> Result<Option<News>> {
+        loop {
+            match self.news.recv_timeout(patience) {
+                Ok((number, news)) if number == self.signals.wanted.load(SeqCst) => {
+                    self.busy = matches!(news, News::Progress(_));
+                    return Ok(Some(news));
+                }
+                Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) => return Ok(None),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::Failed("the engine's thread has stopped".to_owned()));
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Thinker {
+    /// Waits for the thread, so that another program's process is told to end.
+    fn drop(&mut self) {
+        self.cancel();
+        self.jobs = None;
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The sentences that both the full screen and the line mode show.
+
+use super::entry::Entry;
+use crate::engine::Score;
+use crate::records::{Board, Move, Setup};
+use crate::rules::morris::Position;
+use crate::rules::{Ending, Outcome, Side};
+
+pub(super) const CONTROLS: &str = include_str!("help/controls.txt");
+pub(super) const LUFFAR_RULES: &str = include_str!("help/luffar.txt");
+pub(super) const MORRIS_RULES: &str = include_str!("help/morris.txt");
+
+/// The game's rules and the controls.
+pub(super) fn help(rules: &str) -> String {
+    format!("{rules}\n{CONTROLS}")
+}
+
+pub(super) fn rules_of(setup: Setup) -> &'static str {
+    match setup {
+        Setup::Luffar(_) => LUFFAR_RULES,
+        Setup::Morris(_) => MORRIS_RULES,
+    }
+}
+
+/// The first side, then the second.
+pub(super) fn side_names(setup: Setup) -> [&'static str; 2] {
+    match setup {
+        Setup::Luffar(_) => ["X", "O"],
+        Setup::Morris(_) => setup.colours(),
+    }
+}
+
+pub(super) fn side_name(setup: Setup, side: Side) -> &'static str {
+    side_names(setup)[side.index()]
+}
+
+pub(super) fn ending(setup: Setup, outcome: Outcome) -> String {
+    let loser = outcome
+        .winner
+        .map_or("", |winner| side_name(setup, !winner));
+    let cause = match outcome.ending {
+        Ending::Five => "five in a row".to_owned(),
+        Ending::Forbidden => "a forbidden move".to_owned(),
+        Ending::FullBoard => "the board is full".to_owned(),
+        Ending::MoveLimit => "the move limit".to_owned(),
+        Ending::TwoPieces => format!("{loser} has two"),
+        Ending::Blocked => format!("{loser} is blocked"),
+        Ending::Repetition => "third repetition".to_owned(),
+        Ending::NoCapture => "too long with no mill".to_owned(),
+    };
+    match outcome.winner {
+        Some(winner) => format!("{} wins: {cause}", side_name(setup, winner)),
+        None => format!("Draw: {cause}"),
+    }
+}
+
+fn phase(position: &Position, side: Side) -> &'static str {
+    match position.in_hand(side) {
+        1.. => "placing",
+        0 if position.can_fly(side) => "flying",
+        0 => "sliding",
+    }
+}
+
+/// Morris's phase, and each side's pieces.
+pub(super) fn material(setup: Setup, board: &Board) -> Vec<String> {
+    let Board::Morris(game) = board else {
+        return Vec::new();
+    };
+    let position = game.position();
+    let pieces = |side| {
+        let (hand, placed) = (position.in_hand(side), position.points_of(side).count());
+        format!(
+            "{}: {hand} in hand, {placed} on board",
+            side_name(setup, side)
+        )
+    };
+    vec![
+        format!("Phase: {}", phase(position, position.to_move())),
+        pieces(Side::First),
+        pieces(Side::Second),
+    ]
+}
+
+/// The question that the person is to answer.
+pub(super) fn prompt(setup: Setup, board: &Board, entry: Entry) -> String {
+    let side = side_name(setup, board.to_move());
+    match (entry, board) {
+        _ if board.outcome().is_some() => String::new(),
+        (Entry::Mill(_), _) => "Mill! Take which piece?".to_owned(),
+        (Entry::Lifted(from), _) => format!("Move {from} to where?"),
+        (_, Board::Luffar(_)) => format!("{side} to move"),
+        (_, Board::Morris(game)) => match phase(game.position(), board.to_move()) {
+            "placing" => format!("{side} to place"),
+            "flying" => format!("{side} to fly"),
+            _ => format!("{side} to slide"),
+        },
+    }
+}
+
+/// A score for `mover`, told from the side that it favours.
+pub(super) fn score(setup: Setup, mover: Side, score: Score) -> String {
+    let name = |ahead: bool| side_name(setup, if ahead { mover } else { !mover });
+    match score {
+        Score::Estimate(0) => "even".to_owned(),
+        Score::Estimate(value) => format!("{} +{}", name(value > 0), value.abs()),
+        // People count the winner's moves, not plies.
+        Score::Win(plies) => format!("{} wins in {}", name(true), plies.div_ceil(2)),
+        Score::Loss(plies) => format!("{} wins in {}", name(false), plies.div_ceil(2)),
+    }
+}
+
+pub(super) fn line(moves: &[Move]) -> String {
+    moves
+        .iter()
+        .map(Move::to_string)
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,143 @@
+use crate::{assert_in_order, run, run_in};
+
+#[test]
+fn the_person_moves_first_and_an_illegal_move_is_asked_for_again() {
+    let text = run(
+        "play luffar --depth 2",
+        "\u{feff}H8\r\n\r\nh8\nz99\nnonsense\nquit\nh9\n",
+    )
+    .output();
+    assert_in_order(
+        &text,
+        &[
+            "X to move",
+            "X plays h8",
+            "O plays ",
+            "h8 is occupied",
+            "X to move",
+            "z99 is off the board",
+            "such as h8",
+        ],
+    );
+    assert_eq!(text.matches("X plays").count(), 1);
+}
+
+#[test]
+fn a_mill_asks_which_piece_to_take() {
+    let text = run(
+        "play morris --pieces 7 --computer none",
+        "a1\nd2\na4\nd3\na7\nb4\nd2\n",
+    )
+    .output();
+    assert_in_order(
+        &text,
+        &[
+            "White: 7 in hand",
+            "Take which piece?",
+            "no piece on b4",
+            "Take which piece?",
+            "White plays a7xd2",
+        ],
+    );
+}
+
+#[test]
+fn a_seed_repeats_a_demo_and_another_seed_varies_it() {
+    let demo = |seed| {
+        run(
+            &format!("play luffar --size 7 --computer both --level 1 --nodes 2000 --seed {seed}"),
+            "",
+        )
+        .output()
+    };
+    assert_eq!(demo(1), demo(1));
+    assert_ne!(demo(1), demo(100));
+}
+
+#[test]
+fn a_game_saved_by_the_first_release_opens() {
+    let text = run("play morris --load saved-morris.sgf --computer none", "").output();
+    assert_in_order(
+        &text,
+        &[
+            "Morris, 7 pieces, 5 moves",
+            "White: 4 in hand, 3 on board",
+            "Black to place",
+        ],
+    );
+    let text = run("play luffar --load saved-luffar.sgf --computer none", "").output();
+    assert_in_order(&text, &["Luffar, renju, 15x15, 3 moves", "O to move"]);
+}
+
+#[test]
+fn errors_give_a_status_above_zero() {
+    run("play morris --pieces 2", "").fails(2, "3 to 12 pieces");
+    run("play luffar --level 11", "").fails(2, "--level");
+    run("play luffar --engine no-such-engine", "").fails(2, "no program no-such-engine");
+    run("play luffar --load saved-morris.sgf", "").fails(2, "it holds Morris");
+    run("play luffar --rule caro --load saved-luffar.sgf", "").fails(2, "it holds Luffar, renju");
+    run("play luffar", "save no-such-folder/game.sgf\n").fails(1, "cannot write");
+}
+
+#[test]
+fn another_program_plays_and_follows_a_rewind() {
+    for (game, engine, script) in [
+        (
+            "luffar",
+            env!("CARGO_BIN_EXE_pbrain-luffar"),
+            "a1\no1\nrestart\no15\na15\nlevel 2\ngo\nsave g.txt",
+        ),
+        (
+            "morris",
+            env!("CARGO_BIN_EXE_pbrain-morris"),
+            "go\ngo\nrestart\na1\ngo\nlevel 2\ngo\nsave g.txt",
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let command = format!("'{engine}'");
+        run_in(
+            folder.path(),
+            ["play", game, "--depth", "1", "--engine", &command],
+            script,
+        )
+        .output();
+        let saved = std::fs::read_to_string(folder.path().join("g.txt")).unwrap();
+        let sgf = run(&format!("convert - --game {game} --to sgf"), &saved).output();
+        assert_eq!(
+            sgf.matches(";B[").count() + sgf.matches(";W[").count(),
+            6,
+            "{saved}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_hears_the_level_and_its_faults_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |answer: &str| {
+        let script = format!(
+            "while read -r line; do echo \"$line\" >> heard; case $line in START*) echo OK;; TURN*) {answer};; esac; done"
+        );
+        std::fs::write(folder.path().join("engine.sh"), script).unwrap();
+        run_in(
+            folder.path(),
+            ["play", "luffar", "--level", "4", "--engine", "sh engine.sh"],
+            "h8\n",
+        )
+    };
+    assert!(play("echo 0,0").output().contains("O plays a1"));
+    let heard = std::fs::read_to_string(folder.path().join("heard")).unwrap();
+    assert_in_order(
+        &heard,
+        &[
+            "START 15",
+            "INFO rule 1",
+            "INFO strength 4",
+            "TURN 7,7",
+            "END",
+        ],
+    );
+    play("echo 7,7").fails(1, "h8 is occupied");
+    play("exit 3").fails(1, "before its move");
+}
