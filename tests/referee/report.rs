@@ -22,7 +22,7 @@ fn exports_keep_names_as_text() {
     lab.run("report bare --psq psq --sgf g.sgf --pgn g.pgn --csv g.csv")
         .exits(0);
     let psq = format!(
-        "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,25\n{}\nold\n-1\n1,fivemill\n",
+        "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,25\n{}\nold\n-1\n1,standard\n",
         NASTY.replace(',', ";")
     );
     assert_eq!(lab.read("psq/7_0_1_2.psq"), psq.replace('\n', "\r\n"));
