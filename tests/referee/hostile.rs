@@ -190,6 +190,29 @@ fn children_and_engines_that_ignore_end_do_not_outlive_the_run() {
 }
 
 #[test]
+fn a_detached_child_does_not_outlive_an_engine_that_exits() {
+    forfeit(&Lab::new(), "say=SWAP:fault=detached", "illegal-move", "");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_behind_a_shell_wrapper_is_ended_with_it() {
+    let lab = Lab::new();
+    lab.write(
+        "wrapper",
+        format!(
+            "'{}' row=0 linger=100000 pids=pids\necho over\n",
+            crate::support::MOCK.display()
+        ),
+    );
+    assert_eq!(
+        lab.play("--engine cmd=sh~wrapper @b:row=1 --games 1")[0]["reason"],
+        "five"
+    );
+    lab.assert_no_survivors();
+}
+
+#[test]
 fn an_engine_that_listens_only_just_after_its_move_loses_nothing() {
     let games = Lab::new().play("@a:row=0:delay=80:deaf=3 @b:row=1 --each tc=0/100 --games 1");
     assert_eq!(games[0]["reason"], "five");

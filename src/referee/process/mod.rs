@@ -2,6 +2,8 @@
 //! and dropping a process ends everything that it started.
 
 mod lines;
+#[cfg(unix)]
+mod orphans;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;

@@ -2,17 +2,23 @@
 
 use std::collections::HashSet;
 
+/// Wine's server is left out. The first engine under wine starts it, but it serves them all, and it
+/// exits by itself after the last.
+pub(super) fn children(parent: u32) -> Vec<u32> {
+    let mut children = system::children(parent);
+    children.retain(|id| {
+        !std::fs::read(format!("/proc/{id}/comm")).is_ok_and(|name| name.starts_with(b"wineserver"))
+    });
+    children
+}
+
 /// `leader` and everything below it.
 pub(super) fn members(leader: u32) -> Vec<u32> {
     let mut members = vec![leader];
     let mut seen = HashSet::from([leader]);
     let mut next = 0;
     while let Some(&parent) = members.get(next) {
-        members.extend(
-            system::children(parent)
-                .into_iter()
-                .filter(|&id| seen.insert(id)),
-        );
+        members.extend(children(parent).into_iter().filter(|&id| seen.insert(id)));
         next += 1;
     }
     members

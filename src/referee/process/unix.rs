@@ -7,11 +7,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::{Exit, INTERRUPTS, Stream, tree};
+use super::{Exit, INTERRUPTS, Stream, orphans, tree};
 
 /// How late a timed wait may end on an idle machine.
 pub(crate) const TIMER_SLACK: Duration = Duration::from_millis(2);
@@ -31,10 +30,6 @@ pub(super) struct Child {
 
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        // Where a pipe cannot be made close-on-exec atomically (macOS), a second thread's child
-        // could inherit it.
-        static SPAWNING: Mutex<()> = Mutex::new(());
-
         // Its own group also keeps the terminal's Ctrl-C away from the engine.
         command.process_group(0);
         #[cfg(target_os = "linux")]
@@ -44,14 +39,11 @@ impl Child {
                 // Die with the referee, even after kill -9; and adopt orphaned descendants, so
                 // that they stay in the tree that we measure and end.
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-                libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+                orphans::adopt();
                 Ok(())
             });
         }
-        let process = {
-            let _guard = SPAWNING.lock();
-            command.spawn()?
-        };
+        let process = orphans::spawn(&mut command)?;
         // SAFETY: the descriptor is open, and F_SETFL takes an integer.
         unsafe { libc::fcntl(descriptor(&process.stdin), libc::F_SETFL, libc::O_NONBLOCK) };
         Ok(Self {
@@ -156,16 +148,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        let leader = self.id();
-        // Descendants that left the group are found by parentage, before their parents go.
-        let members = tree::members(leader)
-            .into_iter()
-            .map(|id| id as libc::pid_t);
-        for target in members.chain([-(leader as libc::pid_t)]) {
-            // SAFETY: kill takes only integers.
-            unsafe { libc::kill(target, libc::SIGKILL) };
-        }
-        let _ = self.process.wait();
+        orphans::end(&mut self.process);
     }
 }
 

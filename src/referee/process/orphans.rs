@@ -1,0 +1,69 @@
+//! What an engine leaves behind when it exits. A child that left the engine's process group would
+//! be out of reach then, so on Linux the referee adopts such orphans, in order to end them.
+
+use std::io;
+use std::process::{Child, Command};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use super::tree;
+
+/// The engines that are running. Holding this lock while one starts also keeps its pipes from a
+/// second thread's child, where they cannot be made close-on-exec atomically (macOS).
+static ENGINES: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+/// Only if we began with no children is every child but an engine sure to be an engine's orphan.
+/// A shell can hand us its own, as in `referee ... > >(tee log)`.
+static ADOPTING: LazyLock<bool> =
+    LazyLock::new(|| tree::children(std::process::id()).is_empty() && adopt());
+
+fn engines() -> MutexGuard<'static, Vec<u32>> {
+    ENGINES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes the calling process the parent of its orphaned descendants. Safe between fork and exec.
+pub(super) fn adopt() -> bool {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this option takes one integer.
+    return unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) == 0 };
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
+    let mut engines = engines();
+    LazyLock::force(&ADOPTING);
+    command.spawn().inspect(|child| engines.push(child.id()))
+}
+
+/// Ends an engine and everything that it started, and reaps them.
+pub(super) fn end(engine: &mut Child) {
+    // Descendants outside the group are found by parentage, while their parents live.
+    for member in tree::members(engine.id()) {
+        kill(member as libc::pid_t);
+    }
+    kill(-(engine.id() as libc::pid_t));
+    let _ = engine.wait();
+
+    let mut engines = engines();
+    if let Some(place) = engines.iter().position(|&id| id == engine.id()) {
+        engines.swap_remove(place);
+    }
+    // A living engine adopts its own orphans, so ours all come from engines that have exited.
+    // Each one that we end may hand us its children in turn.
+    while *ADOPTING {
+        let mut orphans = tree::children(std::process::id());
+        orphans.retain(|&id| !engines.contains(&id) && kill(id as libc::pid_t));
+        if orphans.is_empty() {
+            break;
+        }
+        for orphan in orphans {
+            // SAFETY: a null status is allowed.
+            unsafe { libc::waitpid(orphan as libc::pid_t, std::ptr::null_mut(), 0) };
+        }
+    }
+}
+
+fn kill(target: libc::pid_t) -> bool {
+    // SAFETY: kill takes only integers.
+    unsafe { libc::kill(target, libc::SIGKILL) == 0 }
+}
