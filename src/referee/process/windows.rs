@@ -8,6 +8,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
@@ -58,6 +59,7 @@ pub(super) struct Child {
 
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        join_a_job();
         let job = new_job()?;
         // Suspended, so that it is in the job before it can start anything. Its own group keeps
         // the console's Ctrl-C away from it.
@@ -212,6 +214,18 @@ fn new_job() -> io::Result<OwnedHandle> {
         ))?;
         Ok(job)
     }
+}
+
+/// A new engine is in the referee's own job until it joins its own, so that it ends with the referee
+/// even then.
+fn join_a_job() {
+    static JOB: OnceLock<Option<OwnedHandle>> = OnceLock::new();
+    JOB.get_or_init(|| {
+        let job = new_job().ok()?;
+        // SAFETY: the pseudo-handle is always valid, and the job's is kept open until we exit.
+        unsafe { AssignProcessToJobObject(job.as_raw_handle(), GetCurrentProcess()) };
+        Some(job)
+    });
 }
 
 /// Starts a suspended process. `std` keeps its thread's handle to itself, so we look the thread up.
