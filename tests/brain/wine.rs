@@ -29,3 +29,27 @@ fn the_engines_hold_their_dialogues() {
         dialogues::perform(engine, dialogue, str::to_owned);
     }
 }
+
+#[test]
+#[ignore = "needs wine and a Windows build"]
+fn the_referee_plays_its_demo_without_a_forfeit() {
+    let output = wine("referee").arg("demo").output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{text}");
+    let endings = text.lines().filter(|line| line.starts_with("Endings:"));
+    let endings: Vec<_> = endings.collect();
+    assert_eq!(endings.len(), 2, "{text}");
+    for forfeit in ["time", "crash", "illegal-move", "error", "memory"] {
+        assert!(endings.iter().all(|line| !line.contains(forfeit)), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs wine and a Windows build"]
+fn every_binary_starts() {
+    for name in ["pbrain-luffar", "pbrain-morris", "referee", "fivemill"] {
+        let output = wine(name).arg("--version").output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(text.contains(env!("CARGO_PKG_VERSION")), "{name}: {text}");
+    }
+}
