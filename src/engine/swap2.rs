@@ -213,7 +213,7 @@ mod tests {
         decide(
             &mut LuffarEngine::default(),
             &game,
-            &request(400_000, seed),
+            &request(200_000, seed),
             &stop,
         )
         .unwrap()

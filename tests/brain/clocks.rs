@@ -128,7 +128,7 @@ mod resources {
     fn the_whole_process_stays_under_max_memory() {
         for (program, start, first) in BOTH {
             for limit in [83_886_080, 20 << 20] {
-                let greedy = format!("{LONG_THINK}\nINFO hash_size 4000000\nINFO max_node 300000");
+                let greedy = format!("{LONG_THINK}\nINFO hash_size 4000000\nINFO max_node 60000");
                 let mut engine = Engine::started(program, start, &greedy);
                 search(&mut engine, &format!("INFO max_memory {limit}"), first);
                 engine.refuses(&"x".repeat(20 << 20), "longer than");

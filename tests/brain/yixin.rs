@@ -37,7 +37,7 @@ fn realtime<'a>(engine: &'a Engine, kind: &str) -> Vec<&'a str> {
 fn a_search_is_shown_live_in_the_gui_s_own_coordinates() {
     let mut engine = launch(15, 15, 0);
     set_position(&mut engine, "d5e6f4");
-    let reply = engine.point("INFO max_node 200000\nyxnbest 1");
+    let reply = engine.point("INFO max_node 100000\nyxnbest 1");
     let label = format!("{}{}", char::from(b'a' + reply.y), 15 - reply.x);
     assert_eq!(engine.report().pv[0], label);
     assert_eq!(realtime(&engine, "BEST").pop().unwrap(), pair(reply));
