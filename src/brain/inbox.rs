@@ -38,6 +38,8 @@ pub(super) enum Closing {
 pub(super) enum Task {
     /// A search that only its clock ends.
     Timed,
+    /// A timed search short enough that a script may have all of it.
+    Brief,
     /// Work of a fixed size, which a script expects to be reproducible.
     Fixed,
     /// Thinking that nobody waits for.
@@ -69,12 +71,12 @@ impl<T> State<T> {
     fn last_moment(&self) -> Option<Instant> {
         let (closing, closed) = self.closing?;
         let (task, began) = self.task;
-        let scripted = task == Task::Fixed && closed - self.arrived < SCRIPT_GAP;
-        match (closing, scripted) {
-            (Closing::End, false) => Some(closed),
-            (Closing::End, true) => Some(closed + Duration::from_secs(2)),
-            (Closing::EndOfInput, false) => Some(closed.max(began) + Duration::from_secs(1)),
-            (Closing::EndOfInput, true) => None,
+        let scripted = closed - self.arrived < SCRIPT_GAP;
+        match (closing, task) {
+            (Closing::End, Task::Fixed) if scripted => Some(closed + Duration::from_secs(2)),
+            (Closing::End, _) => Some(closed),
+            (Closing::EndOfInput, Task::Fixed | Task::Brief) if scripted => None,
+            (Closing::EndOfInput, _) => Some(closed.max(began) + Duration::from_secs(1)),
         }
     }
 }
@@ -183,7 +185,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_script_s_fixed_work_outlasts_the_input() {
+    fn only_a_script_s_bounded_work_outlasts_the_input() {
         let start = Instant::now();
         let ends_after = |task, closing, gap_ms| {
             let closed = start + Duration::from_millis(gap_ms);
@@ -201,6 +203,8 @@ mod tests {
         assert_eq!(ends_after(Task::Fixed, Closing::EndOfInput, 1), None);
         assert_eq!(ends_after(Task::Fixed, Closing::EndOfInput, 500), Some(1));
         assert_eq!(ends_after(Task::Timed, Closing::EndOfInput, 1), Some(1));
+        assert_eq!(ends_after(Task::Brief, Closing::EndOfInput, 1), None);
+        assert_eq!(ends_after(Task::Brief, Closing::End, 1), Some(0));
         assert_eq!(ends_after(Task::Fixed, Closing::End, 1), Some(2));
         assert_eq!(ends_after(Task::Fixed, Closing::End, 500), Some(0));
         assert_eq!(ends_after(Task::Timed, Closing::End, 1), Some(0));

@@ -1,5 +1,6 @@
 //! What `INFO` has set, and the search limits that follow from it.
 
+use super::inbox::Task;
 use crate::engine::{Clock, Request};
 use crate::protocol::{Info, InfoKey};
 use std::collections::HashMap;
@@ -131,6 +132,14 @@ impl Settings {
         self.positive(InfoKey::MaxDepth)
             .or(self.positive(InfoKey::MaxNode))
             .is_some()
+    }
+
+    pub fn task(&self) -> Task {
+        match self.get(InfoKey::TimeoutTurn).map(millis) {
+            _ if self.limits_size() => Task::Fixed,
+            Some(turn) if turn <= DEFAULT_TURN => Task::Brief,
+            _ => Task::Timed,
+        }
     }
 
     pub fn request<M>(&self) -> Request<M> {

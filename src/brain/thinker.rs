@@ -114,12 +114,7 @@ impl<E: Engine, T> Thinker<E, T> {
         work: impl FnOnce(&mut E, &AtomicBool) -> Option<R>,
     ) -> Option<R> {
         self.stop_pondering();
-        let task = if self.settings.limits_size() {
-            Task::Fixed
-        } else {
-            Task::Timed
-        };
-        let stop = self.inbox.begin(task);
+        let stop = self.inbox.begin(self.settings.task());
         let result = guarded(&mut self.engine, |engine| work(engine, stop));
         self.settings.charge(self.taken_up.elapsed());
         result

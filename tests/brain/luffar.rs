@@ -62,6 +62,13 @@ fn threats_are_met_after_a_win_was_passed_up() {
 }
 
 #[test]
+fn even_with_no_time_a_five_is_made_or_blocked() {
+    let mut engine = Engine::started(LUFFAR, "START 15", "INFO timeout_turn 0");
+    assert_eq!(engine.point(&board("a1h8b1h9c1i8d1")), at("e1"));
+    assert_eq!(engine.point(&board("a1h8b1h9c1h10d1h11")), at("e1"));
+}
+
+#[test]
 fn six_in_a_row_depends_on_the_rule_even_when_it_comes_after_the_stones() {
     let moves = parse_moves("a8a1b8c1c8e1e8g1f8i1").unwrap();
     for (rule, wins) in [(0, true), (1, false), (4, false), (8, true), (9, false)] {
