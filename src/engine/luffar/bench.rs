@@ -7,8 +7,9 @@ use crate::rules::luffar::{Position, Rule, parse_moves};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+/// Level positions from self-play, from 3 to 34 stones.
 const POSITIONS: &str = include_str!("bench.txt");
-const DEPTH: u32 = 15;
+const DEPTH: u32 = 17;
 
 /// Searches the bench positions under `rule`, and returns the nodes and the time taken.
 pub fn bench(rule: Rule) -> (u64, Duration) {

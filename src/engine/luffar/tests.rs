@@ -414,3 +414,10 @@ fn weights_survive_their_file_and_damage_is_named() {
     );
     assert_eq!(Model::from_bytes(b"PK").err(), Some(ModelError::Foreign));
 }
+
+/// Any change to search or weights moves these; a refactoring must not.
+#[test]
+fn the_bench_signatures_hold() {
+    let signatures: Vec<u64> = Rule::ALL.iter().map(|&rule| bench_at(rule, 9).0).collect();
+    assert_eq!(signatures, [64519, 82190, 106606, 123475, 85856]);
+}
