@@ -48,9 +48,12 @@ pub(super) fn end(engine: &mut Child) {
     if let Some(place) = engines.iter().position(|&id| id == engine.id()) {
         engines.swap_remove(place);
     }
+    if !*ADOPTING {
+        return;
+    }
     // A living engine adopts its own orphans, so ours all come from engines that have exited.
     // Each one that we end may hand us its children in turn.
-    while *ADOPTING {
+    loop {
         let mut orphans = tree::children(std::process::id());
         orphans.retain(|&id| !engines.contains(&id) && kill(id as libc::pid_t));
         if orphans.is_empty() {
