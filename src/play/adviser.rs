@@ -86,12 +86,6 @@ impl Adviser {
             if let Some(fault) = tables.take_faults().first() {
                 return Err(Error::input(fault));
             }
-            if tables.tables() == 0 {
-                return Err(Error::reading(
-                    folder,
-                    "no tables are here; `fivemill solve` makes them",
-                ));
-            }
             morris.set_tablebase(Some(tables));
         }
         Ok(Self {
@@ -179,11 +173,22 @@ impl Search<'_> {
                 request.excluded.retain(|&legal| wrap(legal) == played);
             }
         }
-        let advice = |report: Report<MoveOf<E>>| Advice {
-            rank: report.rank,
-            depth: report.depth,
-            score: report.score,
-            line: report.line.into_iter().map(wrap).collect(),
+        let mut best_line = Vec::new();
+        let mut advice = |report: Report<MoveOf<E>>| {
+            let mut line: Vec<_> = report.line.into_iter().map(wrap).collect();
+            if report.rank == 0 {
+                // A search that is cut off may know only the start of the line that it had before.
+                if !best_line.starts_with(&line) {
+                    best_line = line;
+                }
+                line = best_line.clone();
+            }
+            Advice {
+                rank: report.rank,
+                depth: report.depth,
+                score: report.score,
+                line,
+            }
         };
         let mut observer = |event| {
             if let Event::Line(report) = event {

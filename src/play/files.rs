@@ -73,7 +73,12 @@ pub(super) fn check_agreement(game: &Sheet, given: &Conditions, path: &Path) -> 
 
 /// Writes the games so that the file is either complete or as it was.
 pub(super) fn write(path: &Path, games: &[Sheet], format: Format) -> Result<()> {
-    replace_file(path, |file| {
+    // Given a link, `replace_file` would write through it directly.
+    let target = path
+        .canonicalize()
+        .ok()
+        .filter(|target| path.is_symlink() && target.is_file());
+    replace_file(target.as_deref().unwrap_or(path), |file| {
         games.iter().try_for_each(|game| game.write(file, format))
     })
 }

@@ -57,3 +57,28 @@ fn what_a_format_cannot_hold_is_refused_or_noted() {
     );
     assert_eq!(noted.output(), "h8i9j8\n");
 }
+
+#[test]
+fn games_that_share_an_id_are_numbered_afresh() {
+    let journal = run("convert - --to journal", &JOURNAL.repeat(2)).output();
+    crate::assert_in_order(
+        &journal,
+        &[r#""id":0"#, r#""id":1"#, r#""id":2"#, r#""id":3"#],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_kept_and_its_file_is_replaced_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link, old] = ["file.txt", "link.txt", "old"].map(|name| folder.path().join(name));
+    fs::write(&file, "before").unwrap();
+    fs::hard_link(&file, &old).unwrap();
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    run_in(folder.path(), ["convert", "-", "link.txt", "--force"], "h8").output();
+    assert!(link.is_symlink());
+    assert_eq!(
+        [file, old].map(|path| fs::read_to_string(path).unwrap()),
+        ["h8\n", "before"]
+    );
+}

@@ -4,6 +4,8 @@ mod analyse;
 mod convert;
 mod lines;
 mod manual;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::io::Write;
 use std::path::Path;

@@ -1,5 +1,6 @@
 //! `fivemill convert`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -79,10 +80,18 @@ impl Convert {
 
     fn games(&self) -> Result<Vec<Sheet>> {
         let given = self.rules.conditions()?;
-        let games = match self.input.is_dir() {
+        let mut games = match self.input.is_dir() {
             true => read_folder(&self.input, &given)?,
             false => read_file(&self.input, &given)?,
         };
+        // In a journal, an id stands for one game.
+        let mut ids = HashSet::new();
+        if !games.iter().all(|game| ids.insert(game.id)) {
+            games
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(game, id)| game.id = id);
+        }
         match self.index {
             Some(_) => Ok(vec![files::pick(
                 games,
@@ -134,7 +143,7 @@ fn read_file(path: &Path, given: &Conditions) -> Result<Vec<Sheet>> {
     Ok(games)
 }
 
-/// The files with a game file's ending, by name. Their games are numbered afresh.
+/// The files with a game file's ending, by name.
 fn read_folder(folder: &Path, given: &Conditions) -> Result<Vec<Sheet>> {
     let listing =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());

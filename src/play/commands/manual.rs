@@ -52,17 +52,23 @@ fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
         .try_for_each(|below| write_pages(below, folder))
 }
 
-/// Help text as sections of their own. Its lines stay as they are, since some are tables.
+/// Help text as sections of their own. Prose is filled to the reader's width; a table is not.
 fn write_sections(file: &mut dyn Write, text: &str) -> io::Result<()> {
     let mut roff = Roff::new();
-    roff.control("PP", []).control("nf", []);
-    for line in text.lines() {
-        match line.strip_suffix(':').filter(|_| !line.starts_with(' ')) {
-            Some(heading) => roff
-                .control("SH", [heading.to_uppercase().as_str()])
-                .control("nf", []),
-            None => roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]),
+    for paragraph in text.split("\n\n") {
+        let mut lines = paragraph.lines().peekable();
+        match lines.next_if(|line| !line.starts_with(' ') && line.ends_with(':')) {
+            Some(heading) => roff.control(
+                "SH",
+                [heading.trim_end_matches(':').to_uppercase().as_str()],
+            ),
+            None => roff.control("PP", []),
         };
+        let is_table = paragraph.lines().any(|line| line.trim().contains("  "));
+        roff.control(if is_table { "nf" } else { "fi" }, []);
+        for line in lines {
+            roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
+        }
     }
     roff.control("fi", []).to_writer(file)
 }

@@ -7,7 +7,8 @@ mod terminal;
 mod tests;
 mod view;
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use ratatui::crossterm::event;
@@ -27,10 +28,12 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
     session.pace = PACE;
     referee::catch_interrupts();
     let mut screen = terminal::Screen::open().map_err(failed)?;
+    let events = listen().map_err(failed)?;
     let mut app = App::new(session, colour);
     let mut changed = true;
     while !app.has_quit {
-        if referee::winding_down() {
+        // A terminal that was closed is one no longer.
+        if referee::winding_down() || !io::stdin().is_terminal() {
             return Err(Error::Interrupted);
         }
         let was_busy = app.session.is_busy();
@@ -41,10 +44,19 @@ pub(super) fn run(session: &mut Session) -> Result<()> {
                 .draw(|frame| view::draw(&mut app, frame))
                 .map_err(failed)?;
         }
-        changed = event::poll(TICK).map_err(failed)?;
-        if changed {
-            app.handle(event::read().map_err(failed)?);
+        let event = events.recv_timeout(TICK).ok().transpose().map_err(failed)?;
+        changed = event.is_some();
+        if let Some(event) = event {
+            app.handle(event);
         }
     }
     Ok(())
+}
+
+/// Keys and clicks come from a thread of their own, because once the terminal is closed,
+/// crossterm's `poll` and `read` spin and never return.
+fn listen() -> io::Result<Receiver<io::Result<event::Event>>> {
+    let (sender, events) = mpsc::sync_channel(0);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
 }

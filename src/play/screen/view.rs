@@ -8,6 +8,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::app::App;
 use super::buttons;
+use crate::engine::Score;
 use crate::play::picture::{Ink, Picture};
 use crate::play::session::{Notice, Session};
 use crate::play::words;
@@ -89,7 +90,7 @@ fn draw_board(app: &App, frame: &mut Frame, picture: &Picture) {
         Ink::Piece(Side::Second) => tinted(app, bold, Color::LightRed),
         Ink::Last => bold,
         Ink::Winning => tinted(app, bold.reversed(), Color::Green),
-        Ink::Prompt => tinted(app, bold, Color::Green),
+        Ink::Prompt => tinted(app, bold.reversed(), Color::Yellow),
     };
     let buffer = frame.buffer_mut();
     for (row, y) in picture.rows.iter().zip(area.y..) {
@@ -135,7 +136,10 @@ fn state(session: &Session) -> Vec<Line<'static>> {
     lines.push(Line::default());
     if let Some(advice) = session.advice.as_ref().filter(|_| session.shows_score) {
         let score = words::score(*setup, board.to_move(), advice.score);
-        lines.push(format!("Score: {score}, depth {}", advice.depth).into());
+        lines.push(match advice.score {
+            Score::Estimate(_) => format!("Score: {score}, depth {}", advice.depth).into(),
+            _ => format!("Score: {score}").into(),
+        });
         let mut best = "Best:".to_owned();
         for played in advice.line.iter().map(|played| format!(" {played}")) {
             if best.len() + played.len() > PANEL_WIDTH.into() {
