@@ -1,5 +1,6 @@
 //! `fivemill solve`, and play from its tables.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,10 +8,13 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use fivemill::engine::morris::MorrisEngine;
-use fivemill::engine::morris::tablebase::{Tablebase, Value};
+use fivemill::engine::morris::tablebase::{Prover, Tablebase, Value, Verdict};
 use fivemill::engine::{Clock, Score};
-use fivemill::rules::morris::{Morris, Rules, Turn, Variant};
+use fivemill::rules::morris::{Morris, Position, Rules, Turn, Variant};
 use fivemill::rules::{Ending, Game};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
 use crate::data::{endgames, position};
 use crate::engine::{nodes, think};
@@ -316,7 +320,7 @@ fn the_placing_phase_is_searched_down_onto_the_tables() {
             .collect();
         let other: Vec<_> = start.points_of(!mover).collect();
         let rules = row.game.rules();
-        let placing = fivemill::rules::morris::Position::set_up(rules, mover, &own, &other, [1, 0]);
+        let placing = Position::set_up(rules, mover, &own, &other, [1, 0]);
         let game = Morris::from_position(placing.unwrap(), rules);
         let report = think(&mut engine(&TABLES), &game, &nodes(2_000));
         let after = tablebase.probe(&game.position().play(report.line[0]).unwrap());
@@ -335,4 +339,59 @@ fn the_placing_phase_is_searched_down_onto_the_tables() {
         "w",
     );
     assert_eq!(tablebase.probe(&twelve), None);
+}
+
+/// Minimax with the plain rules, down onto the tables.
+fn plain_verdict(position: &Position, tablebase: &Tablebase) -> Verdict {
+    match tablebase.probe(position) {
+        Some(value) if value.is_win() => return Verdict::Win,
+        Some(value) if value.is_loss() => return Verdict::Loss,
+        Some(_) => return Verdict::Draw,
+        None => {}
+    }
+    let replies = position.legal_turns().into_iter();
+    match replies
+        .map(|turn| plain_verdict(&position.play(turn).unwrap(), tablebase))
+        .min()
+    {
+        Some(Verdict::Loss) => Verdict::Win,
+        Some(Verdict::Draw) => Verdict::Draw,
+        Some(Verdict::Win) | None => Verdict::Loss,
+    }
+}
+
+#[test]
+fn the_prover_agrees_with_plain_minimax() {
+    let tablebase = Tablebase::open(&TABLES).unwrap();
+    // So little memory that answers are replaced too.
+    let mut prover = Prover::new(&TABLES, 1_024).unwrap();
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let mut seen = BTreeSet::new();
+    for (pieces, plies) in [(3, 2), (3, 3), (3, 4), (4, 5), (4, 6)]
+        .into_iter()
+        .chain([(3, 4), (3, 3), (4, 6)].repeat(8))
+    {
+        let mut position = Position::start(Rules::default().with_pieces(pieces).unwrap());
+        for _ in 0..plies {
+            position = position
+                .play(*position.legal_turns().choose(&mut random).unwrap())
+                .unwrap();
+        }
+        let verdict = plain_verdict(&position, &tablebase);
+        assert_eq!(prover.solve(&position).unwrap(), verdict, "{position:?}");
+        assert_eq!(
+            prover.safe_turn(&position).unwrap().is_some(),
+            verdict != Verdict::Loss
+        );
+        seen.insert(verdict);
+    }
+    assert_eq!(seen.len(), 3);
+    let start = Position::start(Rules::default().with_pieces(5).unwrap());
+    assert!(
+        prover
+            .solve(&start)
+            .unwrap_err()
+            .to_string()
+            .contains("missing")
+    );
 }

@@ -41,7 +41,11 @@ pub fn bench() -> (u64, Duration) {
             ..Request::default()
         };
         let stop = AtomicBool::new(false);
-        let report = MorrisEngine::default().search(&game, &request, &stop, &mut |_| {});
+        let mut engine = MorrisEngine {
+            ignores_book: true,
+            ..MorrisEngine::default()
+        };
+        let report = engine.search(&game, &request, &stop, &mut |_| {});
         nodes += report.map_or(0, |report| report.nodes);
     }
     (nodes, started.elapsed())

@@ -1,7 +1,8 @@
 //! The search's position and move generator.
 
-use super::geometry::{ALL, EDGE_ENDS, Geometry, each_edge, points, set_of};
-use crate::rules::morris::{Point, Position, Turn};
+use super::geometry::{ALL, EDGE_ENDS, Geometry, each_edge, image, points, set_of};
+use crate::rules::Side;
+use crate::rules::morris::{Point, Position, Rules, Turn};
 
 /// Stands for "from the hand" and "no capture". Its bit lies outside the board.
 pub const NOWHERE: u32 = 24;
@@ -45,7 +46,7 @@ impl Move {
         if self.is_capture() || self.from() == NOWHERE {
             0
         } else {
-            quiet + 1
+            quiet.saturating_add(1)
         }
     }
 
@@ -82,6 +83,41 @@ impl Board {
             own_hand: position.in_hand(mover).into(),
             other_hand: position.in_hand(!mover).into(),
         }
+    }
+
+    /// The board as a set-up with White to move, if the rules have that many pieces.
+    pub fn position(self, rules: Rules) -> Option<Position> {
+        let list = |set| {
+            points(set)
+                .filter_map(|i| Point::from_index(i as usize))
+                .collect::<Vec<_>>()
+        };
+        let hands = [self.own_hand as u8, self.other_hand as u8];
+        Position::set_up(
+            rules,
+            Side::First,
+            &list(self.own),
+            &list(self.other),
+            hands,
+        )
+        .ok()
+    }
+
+    /// The one image that stands for all 16 of this position, and a symmetry that gives it.
+    pub fn least_image(self) -> (Board, u32) {
+        let pack = |symmetry| {
+            let (own, other) = (image(symmetry, self.own), image(symmetry, self.other));
+            u64::from(own) << 32 | u64::from(other << 8 | symmetry)
+        };
+        let least = (0..16).map(pack).fold(u64::MAX, u64::min);
+        (
+            Board {
+                own: (least >> 32) as u32,
+                other: least as u32 >> 8,
+                ..self
+            },
+            least as u32 & 15,
+        )
     }
 
     /// The whole position in 56 bits: equal ids mean equal positions.
@@ -175,29 +211,45 @@ impl Board {
         } else {
             geometry.capturable(self.other)
         };
-        let mut step = |from: u32, to: u32| {
-            let closes = mills >> to & 1 != 0
-                && geometry.completions(self.own & !(1 << from)) >> to & 1 != 0;
-            if closes && victims != 0 {
-                points(victims).for_each(|victim| visit(Move::new(from, to, victim)));
-            } else {
-                visit(Move::new(from, to, NOWHERE));
-            }
-        };
         if self.own_hand > 0 {
-            points(targets).for_each(|to| step(NOWHERE, to));
+            for to in points(targets) {
+                self.visit_step(geometry, (NOWHERE, to), (mills, victims), &mut visit);
+            }
         }
         if self.flies() {
             for from in points(self.own) {
-                points(targets).for_each(|to| step(from, to));
+                for to in points(targets) {
+                    self.visit_step(geometry, (from, to), (mills, victims), &mut visit);
+                }
             }
         } else if self.slides(geometry) {
             for ends in each_edge(geometry.edges(self.own, targets)).map(|edge| EDGE_ENDS[edge]) {
-                step(
+                let step = (
                     (ends & self.own).trailing_zeros(),
                     (ends & targets).trailing_zeros(),
                 );
+                self.visit_step(geometry, step, (mills, victims), &mut visit);
             }
+        }
+    }
+
+    /// Visits a step once, or once for each of `victims` if it closes a mill on one of `mills`.
+    #[inline(always)]
+    fn visit_step(
+        self,
+        geometry: Geometry,
+        (from, to): (u32, u32),
+        (mills, victims): (u32, u32),
+        visit: &mut impl FnMut(Move),
+    ) {
+        let closes =
+            mills >> to & 1 != 0 && geometry.completions(self.own & !(1 << from)) >> to & 1 != 0;
+        if closes && victims != 0 {
+            for victim in points(victims) {
+                visit(Move::new(from, to, victim));
+            }
+        } else {
+            visit(Move::new(from, to, NOWHERE));
         }
     }
 

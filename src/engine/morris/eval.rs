@@ -1,67 +1,97 @@
-//! The static evaluation: a few counts for each side, weighted by that side's phase.
+//! The static evaluation: a small network over a position's counts, with an output for each phase.
+
+use std::sync::{Arc, LazyLock};
 
 use super::board::Board;
+use super::features::{COUNT_RANGE, COUNTS, Features, PHASES};
 use super::geometry::Geometry;
+use crate::rules::morris::Variant;
 
-/// What each count is worth to a side.
-struct Weights {
-    piece: i32,
-    /// A slide to an empty point.
-    slide: i32,
-    /// An empty point that would complete a mill.
-    open_pair: i32,
-    /// Such a point that can be reached next turn.
-    threat: i32,
-    /// Two or more threats, which one turn cannot block.
-    fork: i32,
-    piece_in_mill: i32,
+/// The number of hidden units.
+pub const HIDDEN: usize = 32;
+/// A hidden unit's value at full activation.
+pub const UNIT: i32 = 255;
+/// An output weight is this many times the score that its unit adds at full activation.
+pub const OUTPUT_SCALE: i32 = 16;
+/// No evaluation is larger.
+const LARGEST: i32 = 2_500;
+
+/// The weights for one variant.
+#[repr(align(64))]
+pub struct Network {
+    /// What each value of each count adds to the hidden units.
+    inputs: [[[i16; HIDDEN]; COUNT_RANGE]; COUNTS],
+    outputs: [[i16; HIDDEN]; PHASES],
 }
 
-const PLACING: Weights = Weights {
-    piece: 200,
-    slide: 26,
-    open_pair: 0,
-    threat: 20,
-    fork: 70,
-    piece_in_mill: 4,
-};
-const SLIDING: Weights = Weights {
-    piece: 200,
-    slide: 22,
-    open_pair: 16,
-    threat: 50,
-    fork: 60,
-    piece_in_mill: 16,
-};
-const FLYING: Weights = Weights {
-    piece: 240,
-    slide: 0,
-    open_pair: 0,
-    threat: 40,
-    fork: 120,
-    piece_in_mill: 0,
-};
+impl Network {
+    /// The number of weights.
+    pub const WEIGHTS: usize = (COUNTS * COUNT_RANGE + PHASES) * HIDDEN;
 
-/// The value for the side to move.
-#[inline(always)]
-pub fn evaluate(board: Board, geometry: Geometry) -> i32 {
-    movers_worth(board, geometry) - movers_worth(board.flipped(), geometry)
-}
+    /// A network from the input weights, by count and value, and then the output weights, by
+    /// phase. Any that are lacking are zero.
+    pub fn new(weights: impl Iterator<Item = i16>) -> Network {
+        let mut network = Network {
+            inputs: [[[0; HIDDEN]; COUNT_RANGE]; COUNTS],
+            outputs: [[0; HIDDEN]; PHASES],
+        };
+        let slots = network
+            .inputs
+            .iter_mut()
+            .flatten()
+            .chain(&mut network.outputs)
+            .flatten();
+        slots.zip(weights).for_each(|(slot, weight)| *slot = weight);
+        network
+    }
 
-#[inline(always)]
-fn movers_worth(board: Board, geometry: Geometry) -> i32 {
-    let weights = match board.own_hand {
-        0 if board.flies() => &FLYING,
-        0 => &SLIDING,
-        _ => &PLACING,
-    };
-    let count = |set: u32| set.count_ones() as i32;
-    let completions = geometry.completions(board.own);
-    let threats = count(board.mill_points(geometry));
-    weights.piece * board.pieces() as i32
-        + weights.slide * geometry.edges(board.own, board.empty()).count_ones() as i32
-        + weights.open_pair * count(completions & board.empty())
-        + weights.threat * threats
-        + weights.fork * i32::from(threats >= 2)
-        + weights.piece_in_mill * count(completions & board.own)
+    /// The embedded network, made by `examples/morris_train`.
+    pub(super) fn of(variant: Variant) -> Arc<Network> {
+        fn decode(bytes: &[u8]) -> Arc<Network> {
+            Arc::new(Network::new(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&pair| i16::from_le_bytes(pair)),
+            ))
+        }
+        static NINE: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("data/nine.net")));
+        static TWELVE: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("data/twelve.net")));
+        static LASKER: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("data/lasker.net")));
+        Arc::clone(match variant {
+            Variant::Nine => &NINE,
+            Variant::Twelve => &TWELVE,
+            Variant::Lasker => &LASKER,
+        })
+    }
+
+    /// The value for the side to move.
+    #[inline(always)]
+    pub(super) fn evaluate(&self, board: Board, geometry: Geometry) -> i32 {
+        self.score(&Features::of(board, geometry))
+    }
+
+    /// Plain loops over fixed arrays, which the compiler turns into the vector code at hand.
+    #[inline(always)]
+    pub fn score(&self, features: &Features) -> i32 {
+        let mut hidden = [0_i16; HIDDEN];
+        for (by_value, &count) in self.inputs.iter().zip(&features.counts) {
+            for (sum, &weight) in hidden
+                .iter_mut()
+                .zip(&by_value[usize::from(count) % COUNT_RANGE])
+            {
+                *sum = sum.wrapping_add(weight);
+            }
+        }
+        let outputs = &self.outputs[usize::from(features.phase) % PHASES];
+        let mut total = 0;
+        for (&sum, &weight) in hidden.iter().zip(outputs) {
+            total += i32::from(sum.clamp(0, UNIT as i16)) * i32::from(weight);
+        }
+        (i32::from(features.lead) + total / (UNIT * OUTPUT_SCALE)).clamp(-LARGEST, LARGEST)
+    }
 }

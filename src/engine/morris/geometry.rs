@@ -73,7 +73,7 @@ pub fn inverse(symmetry: u32) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
     /// The points on lines that cross the rings.
-    spokes: u32,
+    pub spokes: u32,
     pub slides_while_placing: bool,
 }
 

@@ -2,7 +2,9 @@
 
 mod bench;
 mod board;
+mod book;
 mod eval;
+mod features;
 mod geometry;
 mod oracle;
 mod order;
@@ -13,8 +15,11 @@ pub mod tablebase;
 #[cfg(test)]
 mod tests;
 mod trail;
+#[doc(hidden)]
+pub mod training;
 mod traps;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 #[doc(hidden)]
@@ -27,6 +32,7 @@ use super::search::table::Table;
 use super::{Engine, Event, Report, Request, Score};
 use crate::rules::Game;
 use crate::rules::morris::{Morris, Turn, Variant};
+use eval::Network;
 use oracle::Oracle;
 use search::Search;
 use tablebase::{Tablebase, Value};
@@ -37,6 +43,9 @@ use traps::Trapper;
 pub struct MorrisEngine {
     table: Table,
     tablebase: Option<Tablebase>,
+    /// Replaces the embedded networks while a new one is trained.
+    network: Option<Arc<Network>>,
+    ignores_book: bool,
 }
 
 impl MorrisEngine {
@@ -76,13 +85,27 @@ impl Engine for MorrisEngine {
             tablebase,
             memory: &self.table,
         });
+        let network = self
+            .network
+            .clone()
+            .unwrap_or_else(|| Network::of(game.rules().variant()));
         let threads = 0..request.threads.max(1);
         let mut searchers: Vec<_> = threads
-            .map(|_| Search::new(game, &self.table, oracle))
+            .map(|_| Search::new(game, &network, &self.table, oracle))
             .collect();
         let mut turns = searchers[0].root_turns();
         turns.retain(|turn| !request.excluded.contains(turn));
 
+        let plays = full_strength && request.lines <= 1 && !request.analyse && !self.ignores_book;
+        if let Some(turn) = book::turn(game.position()).filter(|turn| plays && turns.contains(turn))
+        {
+            // Time saved is worth having only on a match clock. Otherwise it goes into the score.
+            let request = Request {
+                analyse: request.clock.remaining.is_none(),
+                ..request.clone()
+            };
+            return deepen(&mut searchers, &[turn], &request, stop, observer);
+        }
         if let Some(oracle) = oracle.filter(|_| request.lines <= 1)
             && let Some(best) = keep_best(oracle.tablebase, game, &mut turns)
             && best == Value::DRAW
@@ -96,7 +119,7 @@ impl Engine for MorrisEngine {
                 Event::Line(report) => observer(Event::Line(drawn(report))),
                 other => observer(other),
             };
-            let trappers = &mut [Trapper::new(game, oracle)];
+            let trappers = &mut [Trapper::new(game, &network, oracle)];
             return deepen(trappers, &turns, request, stop, &mut observer).map(drawn);
         }
         deepen(&mut searchers, &turns, request, stop, observer)

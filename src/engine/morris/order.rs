@@ -84,15 +84,20 @@ impl History {
         list: &mut Vec<Ranked>,
     ) {
         let threats = board.flipped().mill_points(geometry);
-        board.for_each_move(geometry, targets, |mv| {
-            let rank = if mv.is_capture() {
-                let left = board.play(mv).mill_points(geometry).count_ones() as i32;
-                let learned = i32::from(self.victims[ply % 2][mv.capture() as usize]);
-                CAPTURE_BONUS - BLOCK_BONUS * left.min(2) + learned
-            } else {
-                BLOCK_BONUS * (threats >> mv.to() & 1) as i32 + self.merit(ply, last, mv)
-            };
-            list.push(Ranked(i64::from(rank) << 16 | i64::from(mv.0)));
-        });
+        board.for_each_move(
+            geometry,
+            targets,
+            #[inline(always)]
+            |mv| {
+                let rank = if mv.is_capture() {
+                    let left = board.play(mv).mill_points(geometry).count_ones() as i32;
+                    let learned = i32::from(self.victims[ply % 2][mv.capture() as usize]);
+                    CAPTURE_BONUS - BLOCK_BONUS * left.min(2) + learned
+                } else {
+                    BLOCK_BONUS * (threats >> mv.to() & 1) as i32 + self.merit(ply, last, mv)
+                };
+                list.push(Ranked(i64::from(rank) << 16 | i64::from(mv.0)));
+            },
+        );
     }
 }

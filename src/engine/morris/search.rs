@@ -3,7 +3,7 @@
 //! A proven score is never a guess: no move is skipped until one is found that does not lose.
 
 use super::board::{Board, Move};
-use super::eval::evaluate;
+use super::eval::Network;
 use super::geometry::Geometry;
 use super::oracle::Oracle;
 use super::order::{History, Ranked, pick_best};
@@ -54,6 +54,7 @@ impl Node {
 pub struct Search<'a> {
     geometry: Geometry,
     root: Node,
+    network: &'a Network,
     table: &'a Table,
     oracle: Option<Oracle<'a>>,
     /// Keeps apart table entries made under other rules or repetitions.
@@ -69,7 +70,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(game: &Morris, table: &'a Table, oracle: Option<Oracle<'a>>) -> Search<'a> {
+    pub fn new(
+        game: &Morris,
+        network: &'a Network,
+        table: &'a Table,
+        oracle: Option<Oracle<'a>>,
+    ) -> Search<'a> {
         let variant = game.rules().variant();
         let trail = Trail::of(game);
         let board = Board::of(game.position());
@@ -81,6 +87,7 @@ impl<'a> Search<'a> {
                 quiet: game.quiet_plies() as u32,
                 last: Move::NONE,
             },
+            network,
             table,
             oracle,
             salt: trail.digest ^ variant as u64,
@@ -106,8 +113,13 @@ impl<'a> Search<'a> {
             board.empty(),
             &mut list,
         );
-        list.sort_by_key(|ranked| evaluate(board.play(ranked.mv()), self.geometry));
+        list.sort_by_cached_key(|ranked| self.evaluate(board.play(ranked.mv())));
         list.iter().map(|ranked| ranked.mv().turn()).collect()
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, board: Board) -> i32 {
+        self.network.evaluate(board, self.geometry)
     }
 
     /// The fail-soft score of `node`, from code compiled for this processor.
@@ -171,7 +183,11 @@ impl<'a> Search<'a> {
         {
             return entry.score;
         }
-        let eval = entry.map_or_else(|| evaluate(board, self.geometry), |entry| entry.eval);
+        let eval = match entry {
+            // No closure here: it would be compiled without this function's processor features.
+            None => self.evaluate(board),
+            Some(entry) => entry.eval,
+        };
         let may_stand = !is_pv && !in_danger && depth <= STANDING_DEPTH && beta > -PROVEN;
         if may_stand && eval - STANDING_MARGIN * depth >= beta {
             return (eval + beta) / 2;
@@ -227,7 +243,7 @@ impl<'a> Search<'a> {
             return Some(if node.ply == 1 {
                 0
             } else {
-                evaluate(node.board, self.geometry) / 8
+                self.evaluate(node.board) / 8
             });
         };
         let end = node.ply + plies as usize;
@@ -367,7 +383,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn quiesce(&mut self, meter: &mut Meter, node: &Node, (alpha, beta): Window) -> i32 {
         let board = node.board;
-        let mut best = evaluate(board, self.geometry);
+        let mut best = self.evaluate(board);
         let mills = board.mill_points(self.geometry);
         if best >= beta || mills == 0 || node.ply >= MAX_PLY {
             return best;
@@ -423,7 +439,7 @@ impl Searcher for Search<'_> {
     const ASPIRATION: i32 = 25;
 
     fn estimate(&mut self) -> i32 {
-        evaluate(self.root.board, self.geometry)
+        self.evaluate(self.root.board)
     }
 
     fn moves_to_go(&self) -> u32 {

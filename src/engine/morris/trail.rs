@@ -31,7 +31,11 @@ impl Trail {
             limit,
             digest: 0,
         };
-        for position in &game.positions()[game.positions().len() - 1 - game.quiet_plies()..] {
+        let first = game
+            .positions()
+            .len()
+            .saturating_sub(game.quiet_plies() + 1);
+        for position in &game.positions()[first..] {
             trail.push(Board::of(position).key());
         }
         let mut keys = trail.keys.clone();

@@ -4,7 +4,7 @@
 //! always does, and a losing one the more, the further off the loss is.
 
 use super::board::{Board, Move};
-use super::eval::evaluate;
+use super::eval::Network;
 use super::geometry::Geometry;
 use super::oracle::Oracle;
 use super::tablebase::Value;
@@ -18,6 +18,7 @@ const CERTAIN: i32 = 2_000;
 const FORESIGHT: i32 = 24;
 
 pub struct Trapper<'a> {
+    network: &'a Network,
     oracle: Oracle<'a>,
     root: Board,
     quiet: u32,
@@ -25,9 +26,10 @@ pub struct Trapper<'a> {
 }
 
 impl<'a> Trapper<'a> {
-    pub fn new(game: &Morris, oracle: Oracle<'a>) -> Trapper<'a> {
+    pub fn new(game: &Morris, network: &'a Network, oracle: Oracle<'a>) -> Trapper<'a> {
         let (root, quiet) = (Board::of(game.position()), game.quiet_plies() as u32);
         Trapper {
+            network,
             oracle,
             root,
             quiet,
@@ -52,7 +54,7 @@ impl<'a> Trapper<'a> {
         }
         if depth == 0 {
             // Where no trap is in sight, a better position is likelier to offer one later.
-            return (200 + evaluate(board, Geometry::NINE) / 4).clamp(1, 400);
+            return (200 + self.network.evaluate(board, Geometry::NINE) / 4).clamp(1, 400);
         }
         self.trail.push(board.key());
         let (mut best, mut sum, mut weights) = (0, 0, 0);

@@ -7,6 +7,7 @@ mod file;
 mod index;
 mod machine;
 mod probe;
+mod prover;
 mod retrograde;
 #[cfg(test)]
 mod tests;
@@ -17,4 +18,5 @@ pub use build::SolveError;
 pub use command::SolveCommand;
 pub use file::{Fault, TableError};
 pub use probe::Tablebase;
+pub use prover::{Prover, Verdict};
 pub use value::Value;

@@ -1,0 +1,118 @@
+//! Self-play, and the labels that it gives.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use fivemill::engine::morris::MorrisEngine;
+use fivemill::engine::morris::tablebase::{Tablebase, Value};
+use fivemill::engine::morris::training::{Network, engine_with, features};
+use fivemill::engine::{Engine, Request, Score};
+use fivemill::rules::morris::{Morris, Position, Rules, Turn, Variant};
+use fivemill::rules::{Game, Side};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use crate::fit::{Sample, expectation};
+
+/// Long shuffling teaches little for its cost.
+const DRAW_PLIES: u32 = 30;
+/// How much of a label comes from the next position's, and the rest from the search.
+const CARRY: f32 = 0.85;
+/// How much of a solved position's label is its solved value.
+const SOLVED_SHARE: f32 = 0.3;
+
+pub struct Arena<'a> {
+    variant: Variant,
+    engine: MorrisEngine,
+    request: Request<Turn>,
+    tablebase: Option<&'a Tablebase>,
+}
+
+/// A position that was searched.
+struct Step {
+    position: Position,
+    score: Score,
+    captured: bool,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(
+        variant: Variant,
+        network: Arc<Network>,
+        nodes: u64,
+        tablebase: Option<&'a Tablebase>,
+    ) -> Self {
+        let mut request = Request::default();
+        (request.nodes, request.hash_bytes, request.analyse) = (Some(nodes), 1 << 19, true);
+        Arena {
+            variant,
+            engine: engine_with(network),
+            request,
+            tablebase,
+        }
+    }
+
+    /// Plays a game from a random opening, and labels its positions.
+    pub fn play(&mut self, random: &mut impl Rng) -> Vec<Sample> {
+        let mut rules = Rules::new(self.variant).with_draw_plies(DRAW_PLIES);
+        if self.variant == Variant::Nine && random.random_ratio(1, 6) {
+            rules = rules.with_pieces(7).expect("a legal number");
+        }
+        let mut game = Morris::new(rules);
+        let most = if random.random_ratio(1, 4) { 14 } else { 6 };
+        for _ in 0..random.random_range(2..=most) {
+            if let Some(&turn) = game.legal_moves().choose(random) {
+                game.play(turn).expect("a legal turn");
+            }
+        }
+        let (mut steps, stop) = (Vec::new(), AtomicBool::new(false));
+        while let Some(report) = self.engine.search(&game, &self.request, &stop, &mut |_| {}) {
+            let (position, turn) = (*game.position(), report.line[0]);
+            steps.push(Step {
+                position,
+                score: report.score,
+                captured: turn.capture.is_some(),
+            });
+            game.play(turn).expect("a legal turn");
+        }
+        self.label(&steps, game.outcome().and_then(|outcome| outcome.winner))
+    }
+
+    /// Works back from the result. Each label is the mover's expected share of the point.
+    fn label(&self, steps: &[Step], winner: Option<Side>) -> Vec<Sample> {
+        let mut samples = Vec::new();
+        let last_mover = steps.last().map(|step| step.position.to_move());
+        let mut next = winner.map_or(0.5, |winner| f32::from(Some(winner) != last_mover));
+        for step in steps.iter().rev() {
+            let searched = expectation(step.score.value() as f32);
+            let mut label = CARRY * (1.0 - next) + (1.0 - CARRY) * searched;
+            if let Some(value) = self
+                .tablebase
+                .and_then(|tables| tables.probe(&step.position))
+            {
+                label += SOLVED_SHARE * (solved_expectation(value) - label);
+            }
+            // The search settles captures and short wins itself.
+            if !step.captured && !matches!(step.score, Score::Win(..5) | Score::Loss(..5)) {
+                samples.push(Sample {
+                    features: features(&step.position),
+                    label,
+                });
+            }
+            next = label;
+        }
+        samples
+    }
+}
+
+/// A distant win counts for less: it is hard to find, and the draw limit may come first.
+fn solved_expectation(value: Value) -> f32 {
+    let edge = value
+        .plies()
+        .map_or(0.0, |plies| 0.5 - plies as f32 / 600.0);
+    if value.is_win() {
+        0.5 + edge
+    } else {
+        0.5 - edge
+    }
+}

@@ -1,0 +1,251 @@
+//! Solving placing-phase positions, by searching every line down onto the tables.
+//!
+//! The evaluation and the engine only order the moves. Each result rests on the tables alone.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use memmap2::MmapMut;
+
+use super::file::{BLOCK, Reader, TableError};
+use super::index::Sector;
+use super::machine::{prefetch, zeroed};
+use super::value::Value;
+use crate::engine::morris::MorrisEngine;
+use crate::engine::morris::board::{Board, Move};
+use crate::engine::morris::eval::Network;
+use crate::engine::morris::geometry::Geometry;
+use crate::engine::{Engine, Request};
+use crate::rules::morris::{Morris, Position, Rules, Turn, Variant};
+
+const BOARD: Geometry = Geometry::NINE;
+/// Positions with fewer placements left are quicker to solve again than to look up.
+const REMEMBERED: u32 = 3;
+
+/// A result for the side to move, without draw rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The other side can force a win.
+    Loss = 1,
+    /// Neither can.
+    Draw = 2,
+    /// The side to move can.
+    Win = 3,
+}
+
+impl Verdict {
+    /// What the opponent must be kept from, for the mover to get this.
+    fn denial(self) -> Verdict {
+        if self == Verdict::Win {
+            Verdict::Draw
+        } else {
+            Verdict::Win
+        }
+    }
+}
+
+/// A sector at two bits a slot, read block by block as needed. 0 means not yet read.
+struct Results {
+    reader: Reader,
+    quarters: MmapMut,
+}
+
+impl Results {
+    fn get(&mut self, sector: Sector, slot: usize) -> Result<u8, TableError> {
+        if self.quarters[slot / 4] == 0 {
+            let (start, mut block) = (slot - slot % BLOCK, [0; BLOCK]);
+            self.reader
+                .read(start, &mut block[..BLOCK.min(sector.slots() - start)])?;
+            let verdict =
+                |code| 2 + u8::from(Value(code).is_win()) - u8::from(Value(code).is_loss());
+            for (byte, codes) in self.quarters[start / 4..]
+                .iter_mut()
+                .zip(block.as_chunks::<4>().0)
+            {
+                *byte = (0..4).map(|i| verdict(codes[i]) << (2 * i)).sum();
+            }
+        }
+        Ok(self.quarters[slot / 4] >> (slot % 4 * 2) & 3)
+    }
+}
+
+/// Solves Nine Men's Morris positions from a folder of tables.
+pub struct Prover {
+    folder: PathBuf,
+    /// By the mover's pieces and the opponent's.
+    sectors: [[Option<Results>; 13]; 13],
+    /// Answers, 8 bytes each: a position's least id, the goal and whether it is reached.
+    memory: MmapMut,
+    guide: MorrisEngine,
+    network: Arc<Network>,
+    /// The positions visited so far.
+    pub nodes: u64,
+}
+
+impl Prover {
+    /// Remembers answers in `memory` bytes, beside two bits for each table value in reach.
+    pub fn new(folder: &Path, memory: usize) -> Result<Prover, TableError> {
+        Ok(Prover {
+            folder: folder.to_owned(),
+            sectors: Default::default(),
+            memory: zeroed(memory.max(64), folder)?,
+            guide: MorrisEngine {
+                ignores_book: true,
+                ..MorrisEngine::default()
+            },
+            network: Network::of(Variant::Nine),
+            nodes: 0,
+        })
+    }
+
+    /// The result of a position with best play.
+    pub fn solve(&mut self, position: &Position) -> Result<Verdict, TableError> {
+        for goal in [Verdict::Win, Verdict::Draw] {
+            if self.reaches(Board::of(position), goal)? {
+                return Ok(goal);
+            }
+        }
+        Ok(Verdict::Loss)
+    }
+
+    /// A turn that is proven not to lose, if there is one.
+    pub fn safe_turn(&mut self, position: &Position) -> Result<Option<Turn>, TableError> {
+        Ok(self
+            .way_to(Board::of(position), Verdict::Draw)?
+            .map(Move::turn))
+    }
+
+    /// Whether the mover can force `goal`, a draw or a win, or better.
+    fn reaches(&mut self, board: Board, goal: Verdict) -> Result<bool, TableError> {
+        self.nodes += 1;
+        if board.pieces() < 3 {
+            return Ok(false);
+        }
+        let placements = board.own_hand + board.other_hand;
+        if placements == 0 {
+            return Ok(self.look_up(board)? >= goal as u8);
+        }
+        if placements < REMEMBERED {
+            return Ok(self.way_to(board, goal)?.is_some());
+        }
+        let question = Question::new(board, goal, self.memory.len());
+        if let Some(answer) = question.recall(&self.memory) {
+            return Ok(answer);
+        }
+        let answer = self.way_to(board, goal)?.is_some();
+        question.remember(&mut self.memory, answer);
+        Ok(answer)
+    }
+
+    fn look_up(&mut self, board: Board) -> Result<u8, TableError> {
+        let sector = Sector {
+            mover: board.own.count_ones(),
+            opponent: board.other.count_ones(),
+        };
+        let results = match &mut self.sectors[sector.mover as usize][sector.opponent as usize] {
+            Some(results) => results,
+            unopened => unopened.insert(Results {
+                reader: Reader::open(&self.folder, sector)?,
+                quarters: zeroed(sector.slots().div_ceil(4), &self.folder)?,
+            }),
+        };
+        results.get(sector, sector.slot(board.own, board.other))
+    }
+
+    /// A move that forces `goal`.
+    fn way_to(&mut self, board: Board, goal: Verdict) -> Result<Option<Move>, TableError> {
+        let mut moves = Vec::with_capacity(32);
+        board.for_each_move(BOARD, board.empty(), |mv| moves.push(mv));
+        let placements = board.own_hand + board.other_hand;
+        if goal == Verdict::Draw && placements > REMEMBERED {
+            // A move into a proof that is already made keeps the whole proof small.
+            let ask = |&mv: &Move| Question::new(board.play(mv), goal.denial(), self.memory.len());
+            let questions: Vec<_> = moves.iter().map(ask).collect();
+            questions
+                .iter()
+                .for_each(|question| prefetch(&self.memory, question.bucket));
+            if let Some(known) = questions
+                .iter()
+                .position(|q| q.recall(&self.memory) == Some(false))
+            {
+                return Ok(Some(moves[known]));
+            }
+        }
+        self.order(board, goal, &mut moves);
+        for mv in moves {
+            if !self.reaches(board.play(mv), goal.denial())? {
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The more placements are left, the more a wrong first try costs, and the more thought it gets.
+    fn order(&mut self, board: Board, goal: Verdict, moves: &mut [Move]) {
+        let placements = board.own_hand + board.other_hand;
+        if placements <= 1 || placements <= 3 && goal == Verdict::Win {
+            let threats = board.flipped().mill_points(BOARD);
+            return moves.sort_by_key(|mv| (!mv.is_capture(), threats >> mv.to() & 1 == 0));
+        }
+        moves.sort_by_cached_key(|&mv| self.network.evaluate(board.play(mv), BOARD));
+        let nodes = match placements {
+            _ if goal == Verdict::Win => return,
+            ..=9 => return,
+            10..=11 => 1_500,
+            12..=13 => 20_000,
+            _ => 300_000,
+        };
+        let rules = Rules::default();
+        let request = Request {
+            nodes: Some(nodes),
+            hash_bytes: 8 << 20,
+            ..Request::default()
+        };
+        let game = board
+            .position(rules)
+            .map(|position| Morris::from_position(position, rules));
+        let stop = AtomicBool::new(false);
+        let report = game.and_then(|game| self.guide.search(&game, &request, &stop, &mut |_| {}));
+        let choice = report.map(|report| Move::of(report.line[0]));
+        moves.sort_by_key(|&mv| Some(mv) != choice);
+    }
+}
+
+/// Whether a goal is reached from a position, as the memory files it. Entries hold the whole
+/// position, so no two are ever confused.
+struct Question {
+    /// The entry of the answer "no"; "yes" adds 1.
+    entry: u64,
+    /// Where its eight entries begin.
+    bucket: usize,
+}
+
+impl Question {
+    fn new(board: Board, goal: Verdict, memory: usize) -> Question {
+        let (least, _) = board.least_image();
+        let placements = u64::from(board.own_hand + board.other_hand);
+        let bucket = (u128::from(least.key()) * (memory / 64) as u128) >> 64;
+        let entry = placements << 59 | least.id() << 3 | (goal as u64) << 1;
+        Question {
+            entry,
+            bucket: bucket as usize * 64,
+        }
+    }
+
+    fn recall(&self, memory: &[u8]) -> Option<bool> {
+        let entries = memory[self.bucket..][..64].as_chunks().0.iter();
+        let mut entries = entries.map(|&bytes| u64::from_ne_bytes(bytes));
+        entries
+            .find(|entry| entry & !1 == self.entry)
+            .map(|entry| entry & 1 == 1)
+    }
+
+    /// Replaces the least entry, which has the fewest placements left.
+    fn remember(&self, memory: &mut [u8], answer: bool) {
+        let entries = memory[self.bucket..][..64].as_chunks_mut().0.iter_mut();
+        if let Some(least) = entries.min_by_key(|bytes| u64::from_ne_bytes(**bytes)) {
+            *least = (self.entry | u64::from(answer)).to_ne_bytes();
+        }
+    }
+}

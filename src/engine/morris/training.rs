@@ -1,0 +1,30 @@
+//! What the examples that make the networks and the book need of the engine's insides.
+
+use std::sync::Arc;
+
+pub use super::eval::{HIDDEN, Network, OUTPUT_SCALE, UNIT};
+pub use super::features::{COUNT_RANGE, COUNTS, Features, PHASES};
+
+use super::MorrisEngine;
+use super::board::Board;
+use super::geometry::Geometry;
+use crate::rules::morris::Position;
+
+/// The network's input for a position.
+pub fn features(position: &Position) -> Features {
+    Features::of(Board::of(position), Geometry::of(position.variant()))
+}
+
+/// An engine that evaluates with `network` instead of the embedded ones.
+pub fn engine_with(network: Arc<Network>) -> MorrisEngine {
+    MorrisEngine {
+        network: Some(network),
+        ignores_book: true,
+        ..MorrisEngine::default()
+    }
+}
+
+/// A number that is the same for a position's 16 images, and differs for any other position.
+pub fn class_of(position: &Position) -> u64 {
+    Board::of(position).least_image().0.id()
+}
