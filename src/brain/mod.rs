@@ -5,7 +5,9 @@ pub mod luffar;
 pub mod morris;
 mod output;
 mod settings;
+mod tables;
 mod thinker;
+mod uci;
 
 use crate::engine::Engine;
 use crate::protocol::{About, Command, CommandError, Dialect, Info, InfoKey, Line, Reply};
@@ -55,18 +57,9 @@ fn stdin_lines() -> impl Iterator<Item = Line> + Send + 'static {
 
 /// Plays until `END` or the end of `lines`, then ends the process.
 fn serve<B: Brain>(brain: B, lines: impl Iterator<Item = Line>) -> ! {
-    output::keep_stderr_silent();
     let inbox = Inbox::new();
     let thinker = Thinker::new(inbox.clone());
-    let worker = thread::Builder::new().stack_size(STACK_BYTES);
-    let spawned = worker.spawn(move || {
-        let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(brain, thinker)));
-        process::exit(i32::from(ended.is_err()))
-    });
-    if let Err(error) = spawned {
-        say(format_args!("ERROR cannot start a thread: {error}"));
-        process::exit(1);
-    }
+    start_worker(move || work(brain, thinker));
     let mut parser = CommandParser::<B::Dialect>::new();
     for line in lines {
         log::debug!("< {}", line.text);
@@ -81,6 +74,20 @@ fn serve<B: Brain>(brain: B, lines: impl Iterator<Item = Line>) -> ! {
         inbox.push(Urge::Wait, Err(error));
     }
     inbox.close(inbox::Closing::EndOfInput)
+}
+
+/// Runs `work` on the thinking thread, and ends the process after it.
+fn start_worker(work: impl FnOnce() + Send + 'static) {
+    output::keep_stderr_silent();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES);
+    let spawned = worker.spawn(move || {
+        let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+        process::exit(i32::from(ended.is_err()))
+    });
+    if let Err(error) = spawned {
+        say(format_args!("ERROR cannot start a thread: {error}"));
+        process::exit(1);
+    }
 }
 
 fn urge<D: Dialect>(order: &Order<D>) -> Urge {

@@ -1,10 +1,12 @@
 //! `pbrain-morris`: the Morris protocol.
 
 use super::output::say;
+use super::tables::Tables;
 use super::thinker::PlainView;
 use super::{Brain, NOT_STARTED, ThinkerOf, Verdict};
+use crate::engine::morris::tablebase::Tablebase;
 use crate::engine::morris::{MorrisEngine, perft_until};
-use crate::protocol::{self, Info, InfoKey, MorrisBlock, MorrisCommand};
+use crate::protocol::{self, Eval, Info, InfoKey, MorrisBlock, MorrisCommand};
 use crate::rules::morris::{Morris, Position, Rules, Turn, Variant};
 use crate::rules::{Game, Side};
 
@@ -17,16 +19,30 @@ const MAX_PERFT_DEPTH: u32 = 32;
 
 /// Plays on stdin and stdout, on `variant` until `INFO variant` says otherwise. Ends the process.
 pub fn run(variant: Variant) -> ! {
+    run_with_tables(variant, None)
+}
+
+/// Like [`run`], with tables until the manager names others. A first command `uci` selects UCI.
+pub fn run_with_tables(variant: Variant, tablebase: Option<Tablebase>) -> ! {
+    let (mut lines, tables) = (super::stdin_lines().peekable(), Tables::new(tablebase));
+    if lines
+        .peek()
+        .is_some_and(|line| line.text.eq_ignore_ascii_case("uci"))
+    {
+        super::uci::serve(variant, tables, lines);
+    }
     let brain = MorrisBrain {
+        tables,
         game: None,
         variant: Ok(variant),
         pieces: None,
         draw_plies: Rules::DRAW_PLIES,
     };
-    super::serve(brain, super::stdin_lines())
+    super::serve(brain, lines)
 }
 
 struct MorrisBrain {
+    tables: Tables,
     game: Option<Morris>,
     /// The variant, or why the one asked for cannot be played.
     variant: Result<Variant, String>,
@@ -47,6 +63,10 @@ impl Brain for MorrisBrain {
                 if let Some(game) = &mut self.game {
                     game.set_draw_plies(self.draw_plies);
                 }
+            }
+            Info::Text { key, value } if key == "tablebase" => {
+                self.tables.choose(value);
+                self.tell_of_tables(thinker);
             }
             Info::Text { key, value } if key == "variant" => {
                 self.variant = value.parse::<Variant>().map_err(|error| error.to_string());
@@ -82,6 +102,7 @@ impl Brain for MorrisBrain {
             Command::Play(turn) => self.adopt(self.game_after(turn)?, Reply::Move(turn), thinker),
             Command::Takeback(turn) => self.adopt(self.game_before(turn)?, Reply::Ok, thinker),
             Command::Extra(MorrisCommand::Legal) => say(Reply::Legal(self.game()?.legal_moves())),
+            Command::Extra(MorrisCommand::Probe) => self.probe(thinker)?,
             Command::Extra(MorrisCommand::Perft(depth)) => self.perft(depth, thinker)?,
             Command::Info(_) | Command::About | Command::Stop | Command::End => {}
         }
@@ -169,12 +190,36 @@ impl MorrisBrain {
 
     /// Adopts `game` and moves in it.
     fn answer(&mut self, game: Morris, thinker: &mut Thinker) -> Verdict {
+        self.tell_of_tables(thinker);
         let game = self.game.insert(game);
         let chosen = thinker.choose(game, &thinker.request(), &mut PlainView);
         let turn = chosen.ok_or_else(|| ending(game))?;
         game.play(turn)
             .map_err(|error| format!("{turn}: {error}"))?;
+        self.tell_of_tables(thinker);
         say(Reply::Move(turn));
+        Ok(())
+    }
+
+    fn tell_of_tables(&mut self, thinker: &mut Thinker) {
+        for news in self.tables.update(&mut thinker.engine) {
+            say(Reply::Message(news));
+        }
+    }
+
+    fn probe(&mut self, thinker: &mut Thinker) -> Verdict {
+        self.tell_of_tables(thinker);
+        let game = self.game()?;
+        let value = thinker
+            .engine
+            .tablebase()
+            .and_then(|tables| tables.verdict(game));
+        self.tell_of_tables(thinker);
+        say(Reply::Probe(value.map(|value| match value.plies() {
+            None => Eval::Value(0),
+            plies if value.is_win() => Eval::Win(plies),
+            plies => Eval::Loss(plies),
+        })));
         Ok(())
     }
 

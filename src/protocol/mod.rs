@@ -19,6 +19,8 @@ mod morris;
 mod parser;
 mod reply;
 mod report;
+#[doc(hidden)]
+pub mod uci;
 
 pub use command::{Command, CommandError, Dialect};
 pub use gomocup::{BoardSize, Coord, Gomocup, GomocupCommand, Owner, Stone};

@@ -38,11 +38,14 @@ pub enum MorrisCommand {
     Legal,
     /// Count the move tree's leaves at this depth.
     Perft(u32),
+    /// Give the position's value from the tablebase, without searching.
+    Probe,
 }
 
 impl fmt::Display for MorrisCommand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Probe => f.write_str("PROBE"),
             Self::Legal => f.write_str("LEGAL"),
             Self::Perft(depth) => write!(f, "PERFT {depth}"),
         }
@@ -109,6 +112,7 @@ impl Dialect for Morris {
 
     fn parse_extra(word: &str, argument: &str, _lines: &[String]) -> Parsed<Self> {
         match word {
+            "PROBE" => bare(Command::Extra(MorrisCommand::Probe), argument),
             "LEGAL" => bare(Command::Extra(MorrisCommand::Legal), argument),
             "PERFT" => whole(number, argument)
                 .map(|depth| Command::Extra(MorrisCommand::Perft(depth)))

@@ -77,6 +77,8 @@ pub enum Reply<D: Dialect> {
     Legal(Vec<D::Move>),
     /// The depth and the count that `PERFT` found.
     Perft(u32, u64),
+    /// The value that `PROBE` found, if the tables have one that the draw rules cannot change.
+    Probe(Option<super::Eval>),
     /// Anything else, a malformed move included.
     Other(String),
 }
@@ -95,6 +97,8 @@ impl<D: Dialect> Reply<D> {
             "UNKNOWN" => Some(Reply::Unknown(text())),
             "SUGGEST" => D::parse_move(rest).ok().map(Reply::Suggest),
             "FORBID" => whole(fouls, rest).map(Reply::Forbid),
+            "PROBE" if rest.eq_ignore_ascii_case("none") => Some(Reply::Probe(None)),
+            "PROBE" => super::Eval::parse(rest).map(|value| Reply::Probe(Some(value))),
             "LEGAL" => Self::moves(rest.split_whitespace()).map(Reply::Legal),
             "PERFT" => whole(separated_pair(number, blank, number), rest)
                 .map(|(depth, nodes)| Reply::Perft(depth, nodes)),
@@ -158,6 +162,8 @@ impl<D: Dialect> Display for Reply<D> {
             }
             Reply::Legal(moves) if moves.is_empty() => f.write_str("LEGAL"),
             Reply::Legal(moves) => write!(f, "LEGAL {}", spaced(moves)),
+            Reply::Probe(None) => f.write_str("PROBE none"),
+            Reply::Probe(Some(value)) => write!(f, "PROBE {value}"),
             Reply::Perft(depth, nodes) => write!(f, "PERFT {depth} {nodes}"),
             Reply::Other(text) => OneLine(text).fmt(f),
         }
@@ -183,7 +189,9 @@ mod tests {
             "OK|7,7|-1,0|0,0 0,1 1,0|SWAP|SUGGEST 1,2|MESSAGE a b|DEBUG c|ERROR d|UNKNOWN e|\
              name=\"A, B\", version=\"1\"|FORBID 07080910.|FORBID .",
         );
-        round_trip::<Morris>("d6|a1a4xd7|LEGAL|LEGAL a1 a4xd7|PERFT 6 99274176");
+        round_trip::<Morris>(
+            "d6|a1a4xd7|LEGAL|LEGAL a1 a4xd7|PERFT 6 99274176|PROBE -M6|PROBE none",
+        );
     }
 
     #[test]

@@ -20,6 +20,17 @@ const DEFAULT_TURN_MS: u64 = 5000;
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     Gomocup,
+    Uci,
+}
+
+/// Who ends a UCI engine's search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Deadline {
+    /// The engine, from the times in `go`.
+    Engine,
+    /// The referee, with `stop`.
+    Stop,
 }
 
 /// Everything here but `launch` is compared when a run resumes.
@@ -38,6 +49,7 @@ pub(crate) struct EngineSettings {
     /// A new process for every game.
     pub restart: bool,
     pub proto: Protocol,
+    pub deadline: Option<Deadline>,
     pub info: BTreeMap<String, String>,
     #[serde(skip)]
     pub launch: Launch,
@@ -58,6 +70,7 @@ impl Default for EngineSettings {
             startup_ms: 15_000,
             restart: false,
             proto: Protocol::Gomocup,
+            deadline: None,
             info: BTreeMap::new(),
             launch: Launch::default(),
         }
@@ -88,6 +101,13 @@ impl EngineSettings {
                 "{origin}: an engine needs cmd, a command or builtin"
             )));
         };
+        let speaks_uci = engine.proto == Protocol::Uci;
+        if speaks_uci && !matches!(setup, Setup::Morris(_)) {
+            return Err(command.refuse("proto=uci is for Morris only".to_owned()));
+        }
+        if !speaks_uci && engine.deadline == Some(Deadline::Stop) {
+            return Err(command.refuse("deadline=stop needs proto=uci".to_owned()));
+        }
         engine.launch = engine
             .locate(setup, base)
             .map_err(|cause| command.refuse(cause))?;
@@ -112,7 +132,18 @@ impl EngineSettings {
             "tolerance" => self.tolerance_ms = values::milliseconds(value)?,
             "startup" => self.startup_ms = values::milliseconds(value)?,
             "restart" => self.restart = values::switch(value)?,
-            "proto" => self.proto = choice(value, &[("gomocup", Protocol::Gomocup)])?,
+            "proto" => {
+                self.proto = choice(
+                    value,
+                    &[("gomocup", Protocol::Gomocup), ("uci", Protocol::Uci)],
+                )?
+            }
+            "deadline" => {
+                self.deadline = Some(choice(
+                    value,
+                    &[("engine", Deadline::Engine), ("stop", Deadline::Stop)],
+                )?)
+            }
             _ => match key.trim().split_once('.') {
                 Some((info, key)) if info.eq_ignore_ascii_case("info") && !key.is_empty() => {
                     self.info.insert(key.to_owned(), value.to_owned());

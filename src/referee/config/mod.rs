@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use draft::{Draft, Setting};
-pub(crate) use engine::{EngineSettings, Protocol};
+pub(crate) use engine::{Deadline, EngineSettings, Protocol};
 use values::{choice, keyword, number, switch};
 
 use super::adjudicate::{Adjudication, DrawRule, ResignRule};

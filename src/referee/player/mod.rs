@@ -2,6 +2,7 @@
 
 mod gomocup;
 mod link;
+mod uci;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -107,8 +108,9 @@ impl<'a> Player<'a> {
         self.dismiss();
         let session = self.session.insert(Session {
             link: Link::open(self.settings, self.halt)?,
-            dialogue: match self.settings.proto {
-                Protocol::Gomocup => gomocup::dialogue(self.settings, self.setup),
+            dialogue: match (self.settings.proto, self.setup) {
+                (Protocol::Uci, Setup::Morris(rules)) => uci::dialogue(self.settings, rules),
+                _ => gomocup::dialogue(self.settings, self.setup),
             },
             start_time: Duration::ZERO,
         });

@@ -69,6 +69,8 @@ pub struct Morris {
     /// One more than `turns`: the first is where the game began.
     positions: Vec<Position>,
     turns: Vec<Turn>,
+    /// The quiet turns that a set-up is said to follow.
+    quiet_at_start: usize,
 }
 
 impl Morris {
@@ -87,6 +89,15 @@ impl Morris {
             rules,
             positions: vec![position],
             turns: Vec::new(),
+            quiet_at_start: 0,
+        }
+    }
+
+    /// The same game, begun after this many turns with no placement or capture.
+    pub(crate) fn after_quiet_plies(self, plies: u32) -> Morris {
+        Morris {
+            quiet_at_start: plies as usize,
+            ..self
         }
     }
 
@@ -113,7 +124,13 @@ impl Morris {
     /// Turns since the last placement or capture, both sides counted.
     pub fn quiet_plies(&self) -> usize {
         let is_quiet = |turn: &&Turn| turn.from.is_some() && turn.capture.is_none();
-        self.turns.iter().rev().take_while(is_quiet).count()
+        let played = self.turns.iter().rev().take_while(is_quiet).count();
+        played
+            + if played == self.turns.len() {
+                self.quiet_at_start
+            } else {
+                0
+            }
     }
 
     /// How often the current position has occurred, this time included.

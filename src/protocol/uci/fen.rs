@@ -1,0 +1,119 @@
+//! Sanmill's notation for a set-up.
+
+use std::fmt;
+
+use nom::character::complete::{char, one_of};
+use nom::combinator::{opt, rest};
+use nom::multi::count;
+use nom::sequence::{preceded, terminated};
+
+use crate::protocol::lex::{blank, excerpt, integer, whole};
+use crate::rules::Side;
+use crate::rules::morris::Point;
+
+/// Pairs are White's first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fen {
+    pub points: [Vec<Point>; 2],
+    pub hands: [u8; 2],
+    pub to_move: Side,
+    /// The side to move has closed a mill and has yet to take a piece.
+    pub capture_is_due: bool,
+    pub quiet_plies: u32,
+}
+
+/// The inner, middle and outer ring, each clockwise from the middle of its top side.
+fn points_in_order() -> impl Iterator<Item = Point> {
+    (0..24).filter_map(|place| Point::from_index((2 - place / 8) * 8 + (place + 1) % 8))
+}
+
+impl Fen {
+    /// The empty board with `pieces` in each hand.
+    pub fn start(pieces: u8) -> Fen {
+        let points = Default::default();
+        Fen {
+            points,
+            hands: [pieces; 2],
+            to_move: Side::First,
+            capture_is_due: false,
+            quiet_plies: 0,
+        }
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Fen, String> {
+        Fen::read(text).ok_or_else(|| format!("'{}' is not a mill FEN of 17 fields", excerpt(text)))
+    }
+
+    fn read(text: &str) -> Option<Fen> {
+        let ring = terminated(count(one_of("O@*"), 8), opt(char('/')));
+        let letter = |choices| preceded(blank, one_of(choices));
+        let numbers = count(preceded(blank, integer), 13);
+        let fields = (
+            count(ring, 3),
+            letter("wb"),
+            letter("rpmo"),
+            letter("psr?"),
+            numbers,
+            rest,
+        );
+        let (rings, side, _, action, numbers, _) = whole(fields, text)?;
+        let marks = rings.concat();
+        let held = |mark| {
+            points_in_order()
+                .zip(&marks)
+                .filter(move |(_, found)| **found == mark)
+        };
+        Some(Fen {
+            points: ['O', '@'].map(|mark| held(mark).map(|(point, _)| point).collect()),
+            hands: [numbers[1].try_into().ok()?, numbers[3].try_into().ok()?],
+            to_move: if side == 'w' {
+                Side::First
+            } else {
+                Side::Second
+            },
+            capture_is_due: action == 'r',
+            quiet_plies: numbers[11].try_into().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Fen {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Fen {
+            points: [white, black],
+            hands,
+            ..
+        } = self;
+        for (place, point) in points_in_order().enumerate() {
+            f.write_str(if matches!(place, 8 | 16) { "/" } else { "" })?;
+            f.write_str(match (white.contains(&point), black.contains(&point)) {
+                (true, _) => "O",
+                (_, true) => "@",
+                _ => "*",
+            })?;
+        }
+        let (phase, step) = if *hands == [0, 0] {
+            ('m', 's')
+        } else {
+            ('p', 'p')
+        };
+        let action = if self.capture_is_due { 'r' } else { step };
+        write!(f, " {} {phase} {action}", ["w", "b"][self.to_move.index()])?;
+        write!(
+            f,
+            " {} {} {} {}",
+            white.len(),
+            hands[0],
+            black.len(),
+            hands[1]
+        )?;
+        for side in [Side::First, Side::Second] {
+            write!(
+                f,
+                " {}",
+                u8::from(self.capture_is_due && side == self.to_move)
+            )?;
+        }
+        write!(f, " -1 -1 -1 -1 0 {} 1 ids:nodes", self.quiet_plies)
+    }
+}

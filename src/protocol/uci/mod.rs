@@ -1,0 +1,248 @@
+//! UCI for mill engines, in Sanmill's dialect: a capture is a move of its own, and scores are White's.
+
+mod fen;
+mod reply;
+
+use std::fmt;
+
+use nom::Parser;
+use nom::bytes::complete::{tag_no_case, take_till1};
+use nom::character::complete::{alpha1, one_of};
+use nom::combinator::{opt, rest};
+use nom::multi::{many_till, many0};
+use nom::sequence::{preceded, terminated};
+
+pub use fen::Fen;
+pub use reply::{Reply, Search};
+
+use super::lex::{Error, blank, excerpt, integer, split_word, whole};
+use crate::rules::morris::{NotationError, Point, Turn};
+
+fn word<'a>() -> impl Parser<&'a str, Output = &'a str, Error = Error<'a>> {
+    terminated(take_till1(char::is_whitespace), blank)
+}
+
+/// The words up to `keyword`, joined, and the text after it if it is there.
+fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (String, Option<&'a str>) {
+    let is_keyword =
+        nom::combinator::verify(word(), |found: &str| found.eq_ignore_ascii_case(keyword));
+    match whole((many_till(word(), is_keyword), rest), text) {
+        Some(((before, _), after)) => (before.join(" "), Some(after)),
+        None => (text.split_whitespace().collect::<Vec<_>>().join(" "), None),
+    }
+}
+
+/// Half a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    /// `d6` or `d6-d5`. One read in the Morris protocol's spelling may hold its capture.
+    Step(Turn),
+    /// `xb4`.
+    Capture(Point),
+}
+
+impl Token {
+    pub fn parse(text: &str) -> Result<Token, NotationError> {
+        match whole(preceded(one_of("xX"), rest), text) {
+            Some(point) => point.parse().map(Token::Capture),
+            None => text.parse().map(Token::Step),
+        }
+    }
+
+    /// The one or two tokens of a turn.
+    pub fn of(turn: Turn) -> impl Iterator<Item = Token> {
+        let step = Token::Step(Turn {
+            capture: None,
+            ..turn
+        });
+        std::iter::once(step).chain(turn.capture.map(Token::Capture))
+    }
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Token::Capture(point) => write!(f, "x{point}"),
+            Token::Step(Turn { from, to, capture }) => {
+                from.map_or(Ok(()), |from| write!(f, "{from}-"))?;
+                write!(f, "{to}")?;
+                capture.map_or(Ok(()), |point| write!(f, " x{point}"))
+            }
+        }
+    }
+}
+
+/// The limits of a search. Times are in milliseconds, and pairs are White's first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Go {
+    pub move_time: Option<u64>,
+    pub time: [Option<u64>; 2],
+    pub increment: [Option<u64>; 2],
+    pub depth: Option<u64>,
+    pub nodes: Option<u64>,
+    pub infinite: bool,
+}
+
+impl Go {
+    fn fields(&mut self) -> [(&'static str, &mut Option<u64>); 7] {
+        let ([wtime, btime], [winc, binc]) = (&mut self.time, &mut self.increment);
+        [
+            ("movetime", &mut self.move_time),
+            ("wtime", wtime),
+            ("btime", btime),
+            ("winc", winc),
+            ("binc", binc),
+            ("depth", &mut self.depth),
+            ("nodes", &mut self.nodes),
+        ]
+    }
+
+    fn parse(text: &str) -> Result<Go, String> {
+        let limit = (terminated(alpha1, blank), opt(terminated(integer, blank)));
+        let limits = whole(many0(limit), text);
+        let mut go = Go::default();
+        for (key, value) in limits.ok_or_else(|| format!("cannot read go {}", excerpt(text)))? {
+            let key = key.to_ascii_lowercase();
+            go.infinite |= key == "infinite";
+            // UCI has unknown words passed over. An overdrawn clock reads as empty.
+            if let Some((_, field)) = go.fields().into_iter().find(|(name, _)| *name == key) {
+                let value = value.ok_or_else(|| format!("go {key} needs a number"))?;
+                *field = Some(value.max(0).unsigned_abs());
+            }
+        }
+        Ok(go)
+    }
+}
+
+/// A line from the manager.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Uci,
+    IsReady,
+    NewGame,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    /// From the start if there is no set-up.
+    Position {
+        set_up: Option<Fen>,
+        tokens: Vec<Token>,
+    },
+    Go(Go),
+    Stop,
+    Quit,
+}
+
+impl Command {
+    pub fn parse(line: &str) -> Result<Command, String> {
+        let (verb, argument) = split_word(line);
+        match verb.to_ascii_lowercase().as_str() {
+            "uci" => Ok(Command::Uci),
+            "isready" => Ok(Command::IsReady),
+            "ucinewgame" => Ok(Command::NewGame),
+            "setoption" => Command::set_option(argument),
+            "position" => Command::position(argument),
+            "go" => Go::parse(argument).map(Command::Go),
+            "stop" => Ok(Command::Stop),
+            "quit" => Ok(Command::Quit),
+            _ => Err(format!("unknown command '{}'", excerpt(verb))),
+        }
+    }
+
+    fn set_option(argument: &str) -> Result<Command, String> {
+        let named = whole(preceded(tag_no_case("name"), rest), argument);
+        let (name, value) =
+            split_at_keyword(named.ok_or("write setoption name N value V")?, "value");
+        Ok(Command::SetOption {
+            name,
+            value: value.unwrap_or_default().to_owned(),
+        })
+    }
+
+    fn position(argument: &str) -> Result<Command, String> {
+        let (start, moves) = split_at_keyword(argument, "moves");
+        let set_up = match split_word(&start) {
+            (kind, "") if kind.eq_ignore_ascii_case("startpos") => None,
+            (kind, fen) if kind.eq_ignore_ascii_case("fen") => Some(Fen::parse(fen)?),
+            _ => return Err("write position startpos or position fen FEN, then any moves".into()),
+        };
+        let tokens = moves
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(Token::parse);
+        let tokens = tokens
+            .collect::<Result<_, _>>()
+            .map_err(|error| error.to_string())?;
+        Ok(Command::Position { set_up, tokens })
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Command::Uci => f.write_str("uci"),
+            Command::IsReady => f.write_str("isready"),
+            Command::NewGame => f.write_str("ucinewgame"),
+            Command::SetOption { name, value } if value.is_empty() => {
+                write!(f, "setoption name {name}")
+            }
+            Command::SetOption { name, value } => write!(f, "setoption name {name} value {value}"),
+            Command::Position { set_up, tokens } => {
+                match set_up {
+                    Some(fen) => write!(f, "position fen {fen}")?,
+                    None => f.write_str("position startpos")?,
+                }
+                // Sanmill refuses an empty list.
+                f.write_str(if tokens.is_empty() { "" } else { " moves" })?;
+                tokens.iter().try_for_each(|token| write!(f, " {token}"))
+            }
+            &Command::Go(mut go) => {
+                f.write_str(if go.infinite { "go infinite" } else { "go" })?;
+                let mut fields = go.fields().into_iter();
+                fields
+                    .try_for_each(|(key, value)| value.map_or(Ok(()), |n| write!(f, " {key} {n}")))
+            }
+            Command::Stop => f.write_str("stop"),
+            Command::Quit => f.write_str("quit"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_round_trip() {
+        for line in [
+            "uci",
+            "setoption name Clear Hash",
+            "setoption name Tablebase value /my  tables/value x",
+            "position startpos",
+            "position startpos moves d6 a1-a4 xb4",
+            "position fen O*******/*@******/*******O b p p 2 5 1 6 0 0 -1 -1 -1 -1 0 0 1 ids:nodes moves a1",
+            "go",
+            "go infinite",
+            "go movetime 5 wtime 6 btime 7 winc 8 binc 9 depth 3 nodes 100",
+        ] {
+            assert_eq!(Command::parse(line).unwrap().to_string(), line);
+        }
+        let lenient = Command::parse("GO  ponder WTIME -5 movestogo 9").unwrap();
+        assert_eq!(lenient.to_string(), "go wtime 0");
+    }
+
+    #[test]
+    fn bad_commands_are_refused() {
+        for line in [
+            "go depth",
+            "go depth 1.5",
+            "position",
+            "position fen 1",
+            "position startpos moves d4",
+            "setoption x",
+        ] {
+            assert!(Command::parse(line).is_err(), "{line}");
+        }
+    }
+}

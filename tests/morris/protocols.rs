@@ -1,0 +1,192 @@
+//! `pbrain-morris` over real pipes: tables, and UCI.
+
+use std::process::Command;
+
+use fivemill::protocol::Eval;
+
+use crate::pipe::{Engine, MORRIS, QUICK};
+use crate::tables::{TABLES, copy_of_tables, damage};
+
+/// White wins by g4-g1, taking any piece.
+const MILL_FEN: &str = "*@***O**/*@***@**/**O*OO** w m s 4 0 3 0 0 0 -1 -1 -1 -1 0 0 20 ids:nodes";
+
+/// A 3v3 win that is far too long to be found without tables.
+fn long_win() -> (String, Eval) {
+    let mut rows = crate::data::rows(include_str!("../data/morris/endgames.tsv"));
+    let row = rows
+        .find(|row| row[4] == "25" && row[2] == "w" && row[1].len() == 8)
+        .unwrap();
+    let side = |points: &str, owner| {
+        points
+            .split(' ')
+            .map(|p| format!("{p},{owner}\n"))
+            .collect::<String>()
+    };
+    (
+        format!("BOARD\n{}{}DONE", side(row[0], 1), side(row[1], 2)),
+        Eval::Win(Some(25)),
+    )
+}
+
+#[test]
+fn tables_come_from_the_flag_or_from_info() {
+    let (block, value) = long_win();
+    let mut engine = Engine::spawn(Command::new(MORRIS).arg("--tablebase").arg(&*TABLES));
+    assert_eq!(engine.ask(&format!("START\n{QUICK}")), "OK");
+    engine.ask(&block);
+    assert_eq!(engine.report().eval, Some(value));
+    assert_eq!(engine.ask("PROBE"), "PROBE -M24");
+    assert_eq!(engine.ask("INFO draw_plies 20\nPROBE"), "PROBE none");
+    engine.ask(&format!("INFO draw_plies 0\nINFO tablebase\n{block}"));
+    assert_ne!(engine.report().eval, Some(value));
+    engine.ask(&format!(
+        "INFO tablebase {}\nINFO max_memory 1\n{block}",
+        TABLES.display()
+    ));
+    assert_eq!(engine.report().eval, Some(value));
+}
+
+#[test]
+fn a_bad_table_is_named_and_play_goes_on() {
+    let (copy, (block, value)) = (copy_of_tables(), long_win());
+    damage(&copy.path().join("nine-3v3.fmtb"));
+    let mut engine = Engine::started(MORRIS, "START", QUICK);
+    for (folder, fault) in [
+        (copy.path().to_owned(), "3v3.fmtb: damaged"),
+        (copy.path().join("no"), "no: missing"),
+    ] {
+        let reply = engine.ask(&format!("INFO tablebase {}\n{block}", folder.display()));
+        assert!(
+            reply.parse::<fivemill::rules::morris::Turn>().is_ok(),
+            "{reply}"
+        );
+        assert!(
+            engine.messages.iter().any(|text| text.contains(fault)),
+            "{:?}",
+            engine.messages
+        );
+        assert_ne!(engine.report().eval, Some(value));
+    }
+    let refusal = Command::new(MORRIS)
+        .arg("--tablebase")
+        .arg(copy.path().join("no"))
+        .output()
+        .unwrap();
+    assert_eq!(refusal.status.code(), Some(2));
+}
+
+/// Sends `lines`, and returns the engine's up to the one that begins with `last`.
+fn until(engine: &mut Engine, lines: &str, last: &str) -> String {
+    engine.send(lines);
+    let mut heard = String::new();
+    loop {
+        let line = engine.line();
+        heard += &format!("{line}\n");
+        if line.starts_with(last) {
+            return heard;
+        }
+    }
+}
+
+fn uci() -> Engine {
+    let mut engine = Engine::new(MORRIS);
+    assert!(until(&mut engine, "uci", "uciok").contains("option name Threads type spin"));
+    engine
+}
+
+fn best(engine: &mut Engine, position: &str) -> String {
+    let heard = until(
+        engine,
+        &format!("position {position}\ngo nodes 3000"),
+        "bestmove",
+    );
+    heard.split_whitespace().last().unwrap().to_owned()
+}
+
+#[test]
+fn a_capture_is_a_move_of_its_own() {
+    let mut engine = uci();
+    let captures = ["xe5", "xf6", "xb2"].map(String::from);
+    assert_eq!(best(&mut engine, &format!("fen {MILL_FEN}")), "g4-g1");
+    assert!(captures.contains(&best(&mut engine, &format!("fen {MILL_FEN} moves g4-g1"))));
+    // The same without an earlier search, and as a set-up.
+    assert!(captures.contains(&best(&mut uci(), &format!("fen {MILL_FEN} moves g4-g1"))));
+    let due = "*@***O**/*@***@**/***OOO** w m r 4 0 3 0 1 0 -1 -1 -1 -1 0 0 20";
+    assert!(captures.contains(&best(&mut engine, &format!("fen {due}"))));
+    assert!(["xb2", "xb4"].contains(&&*best(&mut engine, "startpos moves a1 b2 d1 b4 g1")));
+}
+
+#[test]
+fn scores_are_white_s_and_finished_games_have_no_move() {
+    let mut engine = uci();
+    let black_wins = "*O***O**/O*******/**@*@@** b m s 3 0 3 0 0 0 -1 -1 -1 -1 0 99 20";
+    let heard = until(
+        &mut engine,
+        &format!("position fen {black_wins}\ngo depth 2"),
+        "bestmove",
+    );
+    assert!(
+        heard.contains("score mate -1 ") && heard.contains("pv g4-g1 x"),
+        "{heard}"
+    );
+    assert_eq!(
+        best(&mut engine, &format!("fen {black_wins} moves g4-g1 xe5")),
+        "none"
+    );
+    assert_eq!(
+        best(&mut engine, &format!("fen {black_wins} moves g4-g7")),
+        "draw"
+    );
+    engine.send("setoption name NMoveRule value 0");
+    assert!(best(&mut engine, &format!("fen {black_wins} moves g4-g7")).contains('-'));
+}
+
+#[test]
+fn an_infinite_search_answers_isready_and_waits_for_stop() {
+    let mut engine = uci();
+    let heard = until(
+        &mut engine,
+        &format!("position fen {MILL_FEN}\ngo infinite\nisready"),
+        "readyok",
+    );
+    assert!(!heard.contains("bestmove"), "{heard}");
+    assert!(until(&mut engine, "stop\nisready", "readyok").contains("bestmove"));
+    engine.send("go\nquit");
+    engine.exit();
+}
+
+#[test]
+fn bad_uci_lines_are_reported_and_no_stale_position_is_searched() {
+    let mut engine = uci();
+    for (line, cause) in [
+        ("frobnicate", "unknown command"),
+        ("setoption name Threads value -1", "from 1 to 256"),
+        ("position startpos moves xa1", "no mill was closed"),
+        (
+            "position startpos moves a1 b2 d1 b4 g1 d6",
+            "a capture is due",
+        ),
+        (
+            "position startpos moves d6 d6",
+            "move 2, d6: d6 is occupied",
+        ),
+    ] {
+        let heard = until(&mut engine, &format!("{line}\nisready"), "readyok");
+        assert!(
+            heard.starts_with("info string error: ") && heard.contains(cause),
+            "{heard}"
+        );
+    }
+    assert_eq!(until(&mut engine, "go", "bestmove"), "bestmove none\n");
+}
+
+#[test]
+fn options_choose_the_variant() {
+    let mut engine = uci();
+    let diagonal = "startpos moves a1 d6 b2 d2 c3";
+    assert!(!best(&mut engine, diagonal).starts_with('x'));
+    engine.send("setoption name HasDiagonalLines value true");
+    assert!(best(&mut engine, diagonal).starts_with('x'));
+    engine.send("setoption name HasDiagonalLines value false\nsetoption name MayMoveInPlacingPhase value true");
+    assert_ne!(best(&mut engine, "startpos moves a1 d6 a1-a4"), "none");
+}
