@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::adjudicate::Ruling;
 use super::config::Tournament;
+use super::oracle::Oracle;
 use super::player::{Answer, Fault, Offer, Player};
 use super::schedule::Fixture;
 use crate::protocol::Eval;
@@ -25,6 +26,7 @@ struct Game<'g, 'a> {
 /// Plays the fixture; `players` are in its order. A forfeit is a result, not an error.
 pub(crate) fn play<'a>(
     tournament: &Tournament,
+    oracle: Option<&Oracle>,
     fixture: Fixture,
     players: [&mut Player<'a>; 2],
 ) -> Result<GameRecord, Fault> {
@@ -39,7 +41,7 @@ pub(crate) fn play<'a>(
         lag: Duration::ZERO,
     };
 
-    let ((winner, reason), detail, transcript) = match game.run(tournament) {
+    let ((winner, reason), detail, transcript) = match game.run(tournament, oracle) {
         Ok(ruling) => (ruling, None, Vec::new()),
         Err((side, Fault::Forfeit(reason, detail))) => (
             (Some(!side), reason),
@@ -77,7 +79,7 @@ fn recorded(score: Eval) -> Score {
 }
 
 impl Game<'_, '_> {
-    fn run(&mut self, tournament: &Tournament) -> Result<Ruling, Blame> {
+    fn run(&mut self, tournament: &Tournament, oracle: Option<&Oracle>) -> Result<Ruling, Blame> {
         for side in [Side::First, Side::Second] {
             self.players[side.index()]
                 .new_game()
@@ -91,11 +93,13 @@ impl Game<'_, '_> {
             if let Some(outcome) = self.board.outcome() {
                 return Ok((outcome.winner, outcome.ending.into()));
             }
-            if let Some(ruling) =
+            let by_table = oracle.map_or(Ok(None), |oracle| oracle.judge(&self.board));
+            let by_rule = || {
                 tournament
                     .adjudication
                     .judge(self.board.plies(), !side, &self.scores)
-            {
+            };
+            if let Some(ruling) = by_table.map_err(|fault| (side, fault))?.or_else(by_rule) {
                 return Ok(ruling);
             }
             let answer = self.players[side.index()]

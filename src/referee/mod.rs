@@ -15,6 +15,7 @@ mod crew;
 mod error;
 mod folder;
 mod game;
+mod oracle;
 mod player;
 mod process;
 mod progress;

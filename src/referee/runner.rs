@@ -6,6 +6,7 @@ use super::config::Tournament;
 use super::crew::Crew;
 use super::error::{Error, Result};
 use super::folder::{Folder, Manifest};
+use super::oracle::Oracle;
 use super::progress::Progress;
 use super::schedule::{Format, Pairing};
 use super::swiss::Swiss;
@@ -15,6 +16,7 @@ use crate::records::GameRecord;
 
 struct Run<'a> {
     tournament: &'a Tournament,
+    oracle: Option<&'a Oracle>,
     folder: Option<Folder>,
     tally: Tally,
     progress: Progress,
@@ -23,6 +25,8 @@ struct Run<'a> {
 /// Returns the games so far, and whether the run is complete: an interrupt leaves it incomplete.
 pub(crate) fn run(tournament: &Tournament) -> Result<(Tally, bool)> {
     process::catch_interrupts();
+    let consult = |tables| Oracle::open(tables, tournament.setup);
+    let oracle = tournament.tablebase.as_deref().map(consult).transpose()?;
     let plan = &tournament.plan;
     let mut tally = Tally::new(Some(plan.clone()));
     let resume = |path| Folder::open(path, &Manifest::of(tournament), &mut tally);
@@ -36,6 +40,7 @@ pub(crate) fn run(tournament: &Tournament) -> Result<(Tally, bool)> {
     }
     let mut run = Run {
         tournament,
+        oracle: oracle.as_ref(),
         folder,
         tally,
         progress,
@@ -69,7 +74,7 @@ impl Run<'_> {
         if self.tally.verdict().is_some() {
             return Ok(());
         }
-        let (tournament, done) = (self.tournament, self.tally.done.clone());
+        let (tournament, oracle, done) = (self.tournament, self.oracle, self.tally.done.clone());
         let wanted =
             |id| !done.contains(id) && tournament.shard.is_none_or(|shard| shard.holds(id));
         let crew = Crew {
@@ -82,7 +87,7 @@ impl Run<'_> {
                 .plan
                 .fixtures(round, pairings)
                 .filter(|fixture| wanted(fixture.id)),
-            |bench, fixture| game::play(tournament, fixture, bench.seat(fixture.engines)),
+            |bench, fixture| game::play(tournament, oracle, fixture, bench.seat(fixture.engines)),
             |record| self.collect(record),
         )
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Lab, assert_has, loser, moves};
+use crate::support::{Lab, PROJECT, assert_has, loser, moves};
 
 /// Plays one game in which the sides follow `game`, given in `h8` notation with spaces.
 fn scripted(flags: &str, game: &str) -> Value {
@@ -244,5 +244,42 @@ fn scores_adjudicate_only_when_both_engines_agree() {
     assert_eq!(
         (ending(&level), level["moves"].as_array().unwrap().len()),
         (("1/2-1/2", "adjudicated"), 6)
+    );
+}
+
+#[test]
+fn tables_adjudicate_for_either_side_and_bad_ones_are_refused() {
+    let lab = Lab::new();
+    let table = std::fs::read(format!(
+        "{PROJECT}/tests/data/morris/tables-v1/nine-3v3.fmtb"
+    ))
+    .unwrap();
+    lab.write("tables/nine-3v3.fmtb", &table);
+    // White flies to a7 at once; or cannot stop both of Black's mills.
+    lab.write("book", "a1 d2 a4 f4 e5 c3\nb2 a1 e5 a4 f6 d1");
+    let flags = "--game morris --pieces 3 --openings book @a:fault=crash @b:fault=crash";
+    let games = lab.play(&format!("{flags} --tablebase tables --concurrency 2"));
+    assert_eq!(
+        [ending(&games[0]), ending(&games[2])],
+        [("1-0", "adjudicated"), ("0-1", "adjudicated")]
+    );
+    // Black's win takes two turns, which this limit does not leave.
+    assert_eq!(
+        lab.play(&format!("{flags} --tablebase tables --draw-plies 1"))[2]["reason"],
+        "crash"
+    );
+
+    lab.write("empty/readme", "");
+    lab.write("damaged/nine-3v3.fmtb", &table[..table.len() - 9]);
+    for (folder, cause) in [
+        ("absent", "absent"),
+        ("empty", "holds no tables"),
+        ("damaged", "nine-3v3.fmtb"),
+    ] {
+        lab.refuses(&format!("match {flags} --tablebase {folder}"), cause);
+    }
+    lab.refuses(
+        "match @a @b --tablebase tables",
+        "tables are for Nine Men's Morris",
     );
 }

@@ -43,6 +43,7 @@ pub(super) const KEYS: &[(&str, Kind, &str)] = &[
     ("resign", Group, "Adjudicate a win when both engines see it: score, moves"),
     ("draw", Group, "Adjudicate a draw when both engines see it: score, moves, after"),
     ("max-moves", Value("N"), "Draw a game of this many moves, both sides and the opening counted"),
+    ("tablebase", Value("DIR"), "Morris: end a game as soon as the tables in this folder know its result"),
     ("concurrency", Value("N"), "Games at a time [default: 1]"),
     ("affinity", Value("CPUS"), "Share these CPUs, such as 0-3,6, among the concurrent games"),
     ("shard", Value("K/N"), "Play only the Kth of N shares of the schedule"),

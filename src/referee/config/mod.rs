@@ -19,6 +19,7 @@ use super::error::{Error, Result};
 use super::schedule::{Format, Plan, Shard};
 use super::stats::{Model, Sprt};
 use crate::records::{Conditions, Setup};
+use crate::rules::morris::Variant;
 
 pub(crate) const MAX_ENGINES: usize = 256;
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
@@ -31,6 +32,7 @@ pub(crate) struct Tournament {
     pub book: Book,
     pub swap2: bool,
     pub adjudication: Adjudication,
+    pub tablebase: Option<PathBuf>,
     pub workers: Workers,
     pub shard: Option<Shard>,
     pub anchor: Option<Anchor>,
@@ -91,6 +93,8 @@ impl Tournament {
             "openings": self.book.identity(),
             "swap2": self.swap2,
             "adjudication": self.adjudication,
+            // Not the path: each machine of a cluster may keep the tables elsewhere.
+            "tablebase": self.tablebase.as_ref().map(|_| true),
         })
     }
 }
@@ -136,6 +140,11 @@ impl Draft {
                 "Swap2 is for Luffar",
             ),
             (
+                "tablebase",
+                !matches!(setup, Setup::Morris(rules) if rules.variant() == Variant::Nine),
+                "tables are for Nine Men's Morris",
+            ),
+            (
                 "openings",
                 swap2,
                 "under Swap2 the engines choose the openings",
@@ -149,6 +158,7 @@ impl Draft {
             adjudication: self.adjudication()?,
             workers: self.workers()?,
             anchor: self.get("anchor", |text| Anchor::parse(text, &plan.engines))?,
+            tablebase: self.path("tablebase"),
             out: self.path("out"),
             setup,
             engines,
