@@ -419,5 +419,5 @@ fn weights_survive_their_file_and_damage_is_named() {
 #[test]
 fn the_bench_signatures_hold() {
     let signatures: Vec<u64> = Rule::ALL.iter().map(|&rule| bench_at(rule, 9).0).collect();
-    assert_eq!(signatures, [64519, 82190, 106606, 123475, 85856]);
+    assert_eq!(signatures, [65994, 73458, 100319, 93985, 95330]);
 }

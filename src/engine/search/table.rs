@@ -42,6 +42,9 @@ impl Entry {
 struct Bucket([[AtomicU64; 2]; 4]);
 
 const AGE_MASK: u8 = 63;
+/// Wiping a table is far cheaper than faulting in a new one, but must not hold up the reply to
+/// `START`. A larger table is dropped, and its cost spread over the next searches.
+const LARGEST_WIPED: usize = 32 << 20;
 
 pub(crate) struct Table {
     /// Fresh pages come zeroed and untouched, so a large table costs nothing until it is used.
@@ -90,7 +93,13 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        *self = Table::default();
+        match &mut self.memory {
+            Some(memory) if memory.len() <= LARGEST_WIPED => {
+                memory.fill(0);
+                (self.spare, self.age) = (Bucket(Default::default()), 0);
+            }
+            _ => *self = Table::default(),
+        }
     }
 
     #[inline(always)]
@@ -101,7 +110,7 @@ impl Table {
         let count = memory.len() / size_of::<Bucket>();
         let index = ((u128::from(key) * count as u128) >> 64) as usize;
         // SAFETY: the mapping is writable, page-aligned and holds `count > index` buckets. It
-        // starts zeroed, which is a valid `Bucket`, and is only ever accessed through atomics.
+        // starts zeroed, which is a valid `Bucket`, and while shared is only accessed through atomics.
         unsafe { &*memory.as_ptr().cast::<Bucket>().add(index) }
     }
 
