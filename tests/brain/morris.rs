@@ -1,6 +1,7 @@
 //! Morris's rules, as the engine shows them over the pipe.
 
 use crate::pipe::{Engine, LONG_THINK, MORRIS, QUICK};
+use fivemill::protocol::Eval;
 use fivemill::rules::Game;
 use fivemill::rules::morris::{Morris, Rules, Variant};
 
@@ -82,9 +83,16 @@ fn a_capture_on_the_last_quiet_turn_averts_the_draw() {
         engine.ask(&set_up("b6 d6 f6 c3", "a1 d1 g4 e5", "0,0")),
         "OK"
     );
-    let reply = engine.ask("INFO draw_plies 2\nTURN c3c4");
-    assert!(reply.starts_with("g4g1x"), "{reply}");
+    assert_eq!(engine.ask("INFO draw_plies 2\nPLAY c3c4"), "c3c4");
+    engine.refuses("TURN g4f4", "(no-capture): a draw");
+    assert_eq!(engine.ask("TAKEBACK"), "OK");
+    assert_eq!(engine.ask("PLAY g4g1xc4"), "g4g1xc4");
     assert!(!legal(&mut engine).is_empty());
+
+    // The search agrees: against three pieces, that capture wins.
+    assert_eq!(engine.ask(&set_up("b6 d6 c3", "a1 d1 g4 e5", "0,0")), "OK");
+    assert!(engine.ask("TURN c3c4").starts_with("g4g1x"));
+    assert_eq!(engine.report().eval, Some(Eval::Win(Some(1))));
 }
 
 #[test]
