@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use super::file::{Fault, Reader, TableError, path_of, read_whole};
+use memmap2::MmapMut;
+
+use super::file::{Fault, Reader, TableError, path_of};
 use super::index::{Gaps, Ranks, Sector, subsets};
+use super::machine::zeroed;
 use super::value::Value;
 use super::workers::share;
 use crate::engine::morris::board::Board;
@@ -98,9 +101,53 @@ pub fn totals(
     })
 }
 
+/// For each slot of `twin`, the appeal of a step that ends there: without a mill, and with one
+/// and its best capture. Captures are valued here because a row's all lie in one row of the
+/// lower sector; from the position before the step, each would be a read from far away.
+fn step_appeals(folder: &Path, twin: Sector, threads: usize) -> Result<MmapMut, TableError> {
+    let (width, ranks) = (twin.width(), Ranks::of(twin.mover - 1));
+    let mut appeals = zeroed(2 * twin.slots(), folder)?;
+    let readers = (0..threads).map(|_| {
+        let lower = twin.lower().map(|lower| Reader::open(folder, lower));
+        Ok((Reader::open(folder, twin)?, lower.transpose()?))
+    });
+    let mut readers = readers.collect::<Result<Vec<_>, _>>()?;
+    let lower_width = twin.lower().map_or(0, Sector::width);
+    let jobs = appeals.chunks_mut(2 * width * ROWS_PER_JOB).enumerate();
+    share(jobs, &mut readers, |(reader, lower), (job, appeals)| {
+        let (first, rows) = (job * ROWS_PER_JOB, appeals.len() / (2 * width));
+        let (mut quiet, mut captured) = (vec![0; rows * width], vec![0; rows * lower_width]);
+        reader.read(first * width, &mut quiet)?;
+        if let Some(lower) = lower {
+            lower.read(first * lower_width, &mut captured)?;
+        }
+        let appeals = appeals.as_chunks_mut().0;
+        for (pair, code) in appeals.iter_mut().zip(quiet) {
+            *pair = [Value(code).appeal(), Value::LOST.appeal()];
+        }
+        for code in &mut captured {
+            *code = Value(*code).appeal();
+        }
+        for (row, appeals) in appeals.chunks_mut(width).enumerate() {
+            let stepper = twin.rows().sets[first + row];
+            if lower.is_none() || Geometry::NINE.in_mills(stepper) == 0 {
+                continue;
+            }
+            let (gaps, captured) = (Gaps::around(stepper), &captured[row * lower_width..]);
+            for (pair, pieces) in appeals.iter_mut().zip(columns(twin, stepper)) {
+                let left = points(Geometry::NINE.capturable(pieces))
+                    .map(|victim| captured[ranks.rank(gaps.pack(pieces ^ 1 << victim))]);
+                pair[1] = left.fold(0, u8::max);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(appeals)
+}
+
 /// Checks that each value of a sector follows from its successors' values.
 ///
-/// It plays forward with the search's move generator, and shares only the index with the solver.
+/// It plays forward with the search's move generator, where the solver takes moves back.
 pub fn verify(
     folder: &Path,
     sector: Sector,
@@ -108,17 +155,18 @@ pub fn verify(
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<(), TableError> {
     let (twin, ranks) = (sector.twin(), Ranks::of(sector.mover));
-    let quiet = read_whole(folder, twin, threads)?;
-    let captured = twin
-        .lower()
-        .map(|lower| Ok((lower, read_whole(folder, lower, threads)?)));
-    let captured = captured.transpose()?;
-    let check_row = |after: &mut Vec<u8>, row: usize, values: &[u8]| {
+    let appeals = step_appeals(folder, twin, threads)?;
+    let appeals: &[[u8; 2]] = appeals.as_chunks().0;
+    let check_row = |after: &mut Vec<[u8; 2]>, row: usize, values: &[u8]| {
         let other = sector.rows().sets[row];
         let gaps = Gaps::around(other);
-        // Every quiet move ends in this row with the other side to move: fetch those just once.
+        // Every step ends in this row with the other side to move: fetch those just once, and in
+        // a loop of their own, so that the reads overlap.
+        let slots: Vec<usize> = columns(sector, other)
+            .map(|own| twin.slot(other, own))
+            .collect();
         after.clear();
-        after.extend(columns(sector, other).map(|own| quiet[twin.slot(other, own)]));
+        after.extend(slots.into_iter().map(|slot| appeals[slot]));
         for (own, &stored) in columns(sector, other).zip(values) {
             let board = Board {
                 own,
@@ -126,15 +174,15 @@ pub fn verify(
                 ..Board::default()
             };
             let mut best = 0;
-            board.for_each_move(Geometry::NINE, board.empty(), |mv| {
-                let next = board.play(mv);
-                let code = match &captured {
-                    _ if !mv.is_capture() => after[ranks.rank(gaps.pack(next.other))],
-                    Some((lower, values)) => values[lower.slot(next.own, next.other)],
-                    None => Value::LOST.0,
-                };
-                best = best.max(Value(code).appeal());
-            });
+            board.for_each_move(
+                Geometry::NINE,
+                board.empty(),
+                #[inline(always)]
+                |mv| {
+                    let stepped = ranks.rank(gaps.pack(board.play(mv).other));
+                    best = best.max(after[stepped][usize::from(mv.is_capture())]);
+                },
+            );
             let due = if best == 0 {
                 Value::LOST
             } else {

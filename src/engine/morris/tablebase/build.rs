@@ -143,7 +143,7 @@ impl Solve {
     fn check_room(&self, pairs: &[Sector]) -> Result<(), SolveError> {
         let slots = || pairs.iter().map(|&pair| pair_slots(pair) as u64);
         let verified = Sector::up_to(self.pieces).filter(|_| self.verify);
-        let to_verify = verified.map(|sector| 2 * sector.slots() as u64);
+        let to_verify = verified.map(|sector| 2 * sector.twin().slots() as u64);
         // Nine pieces take 3.3 bytes of memory for each slot of a pair, and 0.4 of disk a slot.
         let memory = slots()
             .map(|slots| 4 * slots)

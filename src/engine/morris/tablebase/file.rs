@@ -5,10 +5,8 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::{Compress, Compression, Crc, Decompress, FlushCompress, FlushDecompress, Status};
-use memmap2::MmapMut;
 
 use super::index::Sector;
-use super::machine::zeroed;
 use super::workers::share;
 
 const MAGIC: &[u8; 8] = b"FMILLTB\n";
@@ -302,16 +300,4 @@ impl Reader {
         }
         Ok(bounds)
     }
-}
-
-/// Every value of a sector.
-pub fn read_whole(folder: &Path, sector: Sector, threads: usize) -> Result<MmapMut, TableError> {
-    let readers = (0..threads).map(|_| Reader::open(folder, sector));
-    let mut readers = readers.collect::<Result<Vec<_>, _>>()?;
-    let mut values = zeroed(sector.slots(), folder)?;
-    let jobs = values.chunks_mut(BLOCK * BATCH).enumerate();
-    share(jobs, &mut readers, |reader, (batch, part)| {
-        reader.read(batch * BLOCK * BATCH, part)
-    })?;
-    Ok(values)
 }
