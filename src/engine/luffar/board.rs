@@ -1,7 +1,8 @@
 //! The search's board: line codes and threat sets, updated as stones come and go.
 
 use super::cells::{CELLS, Cell, CellSet};
-use super::geometry::{Geometry, Sight};
+use super::geometry::{Geometry, SLOTS, STRIP, Sight};
+use super::pattern::{Code, REACH};
 use super::simd::Simd;
 use super::threat::{Kinds, THREATS, Tables, Threat};
 use super::update::{DEAD, Edits};
@@ -9,50 +10,48 @@ use crate::rules::luffar::{self, Point, Position, Rule};
 use crate::rules::{Game, Side};
 use std::sync::Arc;
 
-/// The most moves that can stand between two calls of [`Board::settle`].
+/// The most moves that can stand on a board since it was set up.
 pub(super) const MAX_MOVES: usize = 128;
-/// A move changes at most 40 cells.
-pub(super) const MAX_CHANGES: usize = 8192;
-const _: () = assert!(MAX_MOVES * 40 + CELLS <= MAX_CHANGES);
+/// A move changes the codes of at most this many cells.
+pub(super) const CELLS_IN_SIGHT: usize = 40;
+const MAX_SHIFTS: usize = (2 * (CELLS_IN_SIGHT + 1) * MAX_MOVES).next_power_of_two();
 
-/// What is known about an empty cell. It is frozen while the cell is occupied.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[repr(C, align(32))]
-pub(super) struct CellState {
-    /// Each line's code.
-    pub codes: [Pair; 4],
-    /// The [`Kinds`].
-    pub kinds: Pair,
-    /// Names this state: the cell's own number when settled, else `CELLS` plus the number of the
-    /// [`Change`] that made it. The network keeps its sums by version, and so needs no undo.
-    pub version: u16,
+/// A line's code for each colour.
+pub(super) type Pair = [Code; 2];
+/// The codes of neighbouring cells along a line.
+pub(super) type Strip = [Pair; STRIP];
+
+/// Every cell's codes, by [slot](Geometry::slot). They are frozen while the cell is occupied.
+#[derive(Clone)]
+pub(super) struct Codes(Box<[Pair; SLOTS + STRIP]>);
+
+impl Codes {
+    /// The strip that has `slot` at its centre.
+    #[inline(always)]
+    pub fn strip(&mut self, slot: usize) -> &mut Strip {
+        let rest = &mut self.0[slot.wrapping_sub(REACH as usize) % SLOTS..];
+        rest.first_chunk_mut().expect("a strip's room is spare")
+    }
 }
 
-/// Sixteen bits for each colour, the first player's lowest, so that both are updated at once.
-pub(super) type Pair = u32;
-
-#[inline(always)]
-pub(super) fn half(pair: Pair, side: usize) -> u16 {
-    (pair >> (16 * side)) as u16
-}
-
-/// One line of one cell, changed by a move.
-#[derive(Debug, Clone, Copy, Default)]
+/// What a move did to the strips of its four lines.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Change {
-    pub codes_before: Pair,
-    pub codes_after: Pair,
-    pub kinds_before: Pair,
-    pub version_before: u16,
-    /// Four times the cell's number, plus the line.
-    pub place: u16,
+    pub before: [Strip; 4],
+    pub after: [Strip; 4],
+    /// The changed cells, as bits of a [`Sight`].
+    pub seen: u64,
 }
 
 /// A cell's move from one threat set to another.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(super) struct Shift {
     pub cell: Cell,
-    pub from: u8,
-    pub to: u8,
+    pub side: Side,
+    pub from: Threat,
+    pub to: Threat,
 }
 
 /// The state after a move.
@@ -64,8 +63,7 @@ pub(super) struct Frame {
     pub counts: [u16; 2 * THREATS],
     /// The last move and the one before it.
     pub recent: [Option<Cell>; 2],
-    /// The ends of the journals.
-    pub changes: usize,
+    /// The end of the journal of shifts.
     pub shifts: usize,
 }
 
@@ -76,17 +74,18 @@ pub(crate) struct Board {
     pub(super) tables: [&'static Tables; 2],
     pub(super) edits: Edits,
     pub(super) simd: Simd,
-    pub(super) states: Box<[CellState; CELLS]>,
+    pub(super) codes: Codes,
+    pub(super) threats: [[Threat; CELLS]; 2],
     pub(super) sets: [CellSet; 2 * THREATS],
     pub(super) empty: CellSet,
     pub(super) mover: Side,
     /// The moves left before the game is drawn.
     pub(super) room: isize,
     pub(super) frames: Box<[Frame; MAX_MOVES]>,
-    /// The moves made since the board was settled.
+    /// The moves made since the board was set up.
     pub(super) height: usize,
-    pub(super) changes: Box<[Change; MAX_CHANGES]>,
-    pub(super) shifts: Box<[Shift; 2 * MAX_CHANGES]>,
+    pub(super) changes: Box<[Change; MAX_MOVES]>,
+    pub(super) shifts: Box<[Shift; MAX_SHIFTS]>,
 }
 
 /// Fills an array on the heap, without building it on the stack first.
@@ -116,8 +115,9 @@ impl Board {
     pub fn new(rule: Rule, width: usize, height: usize) -> Board {
         let shift = Shift {
             cell: Cell(0),
-            from: 0,
-            to: 0,
+            side: Side::First,
+            from: Threat::None,
+            to: Threat::None,
         };
         let mut board = Board {
             geometry: Geometry::new(width, height).into(),
@@ -125,7 +125,8 @@ impl Board {
             tables: [Side::First, Side::Second].map(|side| Tables::get(rule, side)),
             edits: Edits::new(Tables::get(rule, Side::First).closed),
             simd: Simd::widest(),
-            states: boxed(CellState::default()),
+            codes: Codes(boxed([0; 2])),
+            threats: [[Threat::None; CELLS]; 2],
             sets: Default::default(),
             empty: CellSet::default(),
             mover: Side::First,
@@ -149,12 +150,11 @@ impl Board {
     pub fn replay(&mut self, moves: &[Point]) {
         for cell in self.geometry.cells() {
             let sight = self.geometry.open_sights[cell.index()];
-            let codes = [0, 1, 2, 3].map(|line| Pair::from(sight.code(line)) * 0x1_0001);
-            self.states[cell.index()] = CellState {
-                codes,
-                ..CellState::default()
-            };
+            for line in 0..4 {
+                self.codes.0[self.geometry.slot(cell, line)] = [sight.code(line); 2];
+            }
         }
+        self.threats = [[Threat::None; CELLS]; 2];
         self.sets = Default::default();
         self.empty = self.geometry.cells().collect();
         self.mover = Side::First;
@@ -165,7 +165,6 @@ impl Board {
             .map_or(cells, |limit| limit.min(cells)) as isize;
         (self.frames[0], self.height) = (Frame::default(), 0);
         moves.iter().for_each(|&point| self.advance(point));
-        self.settle();
     }
 
     /// Plays a move that cannot be taken back, nor evaluated until the board is set up again.
@@ -195,24 +194,14 @@ impl Board {
             .rev()
             .map(|&point| self.geometry.cell(point));
         self.frames[0].recent = [recent.next(), recent.next()];
-        self.settle();
     }
 
     fn forget_journal(&mut self) {
         self.frames[0] = Frame {
-            changes: 0,
             shifts: 0,
             ..*self.frame()
         };
         self.height = 0;
-    }
-
-    /// Makes the present position the one that moves are counted from.
-    fn settle(&mut self) {
-        self.forget_journal();
-        for cell in self.geometry.cells() {
-            self.states[cell.index()].version = cell.0;
-        }
     }
 
     #[inline(always)]
@@ -261,21 +250,27 @@ impl Board {
     }
 
     #[inline(always)]
+    pub(super) fn codes(&self, cell: Cell, line: usize) -> &Pair {
+        &self.codes.0[self.geometry.slot(cell, line)]
+    }
+
+    #[inline(always)]
     pub fn sight(&self, side: Side, cell: Cell) -> Sight {
-        let codes = &self.states[cell.index()].codes;
-        let code = |line: usize| u64::from(half(codes[line], side.index())) << (16 * line);
+        let code = |line: usize| u64::from(self.codes(cell, line)[side.index()]) << (16 * line);
         Sight(code(0) | code(1) | code(2) | code(3))
     }
 
     #[inline(always)]
     pub(super) fn kinds(&self, side: Side, cell: Cell) -> Kinds {
-        Kinds(half(self.states[cell.index()].kinds, side.index()))
+        let kind =
+            |line: usize| self.tables[side.index()].kind(self.codes(cell, line)[side.index()]);
+        Kinds::of([kind(0), kind(1), kind(2), kind(3)])
     }
 
     /// What a stone of `side` on this empty cell would threaten.
     #[inline(always)]
     pub fn threat(&self, side: Side, cell: Cell) -> Threat {
-        self.tables[side.index()].threat(self.kinds(side, cell))
+        self.threats[side.index()][cell.index()]
     }
 
     /// The empty cells of exactly this class, which is not [`Threat::None`].

@@ -11,6 +11,7 @@ use super::worker::{MAX_PLY, Worker};
 use crate::engine::search::Meter;
 use crate::engine::search::score::{PROVEN, loss_in, win_in};
 use crate::engine::search::table::{Bound, Entry};
+use crate::engine::search::tuning::lateness;
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {
@@ -71,17 +72,9 @@ fn is_proof(entry: &Entry) -> bool {
         || entry.score <= -PROVEN && entry.bound != Bound::Lower
 }
 
-/// 16 times the natural logarithm, from the binary one with straight lines between powers of two.
-fn logarithm(n: usize) -> i32 {
-    let whole = n.ilog2();
-    let sixteenths = 16 * whole as usize + ((16 * n) >> whole) - 16;
-    (sixteenths * 177 / 256) as i32
-}
-
 /// The reduction for a move that comes after `earlier` others.
 pub(super) fn late_reduction(depth: i32, earlier: usize) -> i32 {
-    let plies = (depth / PLY).max(1) as usize;
-    logarithm(plies) * logarithm(earlier + 1) * params::late_reduction() / 256
+    lateness(depth / PLY, earlier, params::late_reduction())
 }
 
 impl Worker<'_> {

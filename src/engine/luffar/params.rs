@@ -1,31 +1,12 @@
 //! Every tunable number of the search.
-//!
-//! They are constants in an ordinary build. With the `tuning` feature, an environment variable
-//! such as `LUFFAR_STAND_MARGIN=70` replaces one for a test match.
+
+use crate::engine::search::tuning::parameters;
 
 /// One ply, in the fractional unit that depths are counted in.
 pub(super) const PLY: i32 = 64;
 
-macro_rules! parameters {
-    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        pub(super) fn $name() -> i32 {
-            #[cfg(feature = "tuning")]
-            {
-                static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
-                    let name = concat!("luffar_", stringify!($name)).to_uppercase();
-                    std::env::var(name).map_or($value, |text| text.parse().expect("a whole number"))
-                });
-                *VALUE
-            }
-            #[cfg(not(feature = "tuning"))]
-            $value
-        }
-    )*};
-}
-
 parameters! {
+    luffar:
     /// A quiet node this far above beta for each ply of depth is not searched.
     stand_margin = 40;
     /// A quiet node this far below alpha, plus `razor_margin` a ply, tries only continuous fours.

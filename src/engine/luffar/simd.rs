@@ -1,8 +1,7 @@
 //! Picks vector code at run time.
 //!
-//! A [`Kernel`] is plain array code, compiled once for each instruction set. Only the one
-//! operation that compilers do not find by themselves is written with intrinsics. NEON is always
-//! present on aarch64, so there the portable build is the vector build.
+//! A [`Kernel`] is plain array code, compiled once for each instruction set. Only the two
+//! operations that compilers do not find by themselves are written with intrinsics.
 
 use std::array;
 
@@ -15,6 +14,9 @@ pub(super) type Sums = [i32; LANES / 2];
 pub(crate) trait Vector {
     /// Adds the products of `a` and `b` to `sums`, two neighbouring lanes to each.
     fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums;
+
+    /// A bit for each even lane that is not zero, and one for each such odd lane.
+    fn occupied_halves(lanes: &Lanes) -> [u16; 2];
 }
 
 /// Work to be compiled for each instruction set. `run` must be `#[inline(always)]`.
@@ -31,6 +33,15 @@ impl Vector for Portable {
         let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
         array::from_fn(|i| sums[i].wrapping_add(product(2 * i).wrapping_add(product(2 * i + 1))))
     }
+
+    #[inline(always)]
+    fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
+        let mut halves = [0; 2];
+        for (lane, &value) in lanes.iter().enumerate() {
+            halves[lane % 2] |= u16::from(value != 0) << (lane / 2);
+        }
+        halves
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +51,8 @@ enum Level {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// An instruction set that this processor has.
@@ -55,6 +68,8 @@ impl Simd {
             (Level::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512, x86::has_avx512()),
+            #[cfg(target_arch = "aarch64")]
+            (Level::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
         levels
             .into_iter()
@@ -75,6 +90,9 @@ impl Simd {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { x86::run_avx512(kernel) },
+            // SAFETY: a `Simd` of this level is made only after NEON was detected.
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => unsafe { arm::run_neon(kernel) },
         }
     }
 }
@@ -124,6 +142,21 @@ mod x86 {
                 ]
             })
         }
+
+        #[inline(always)]
+        fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
+            let (parts, mut halves): ([__m256i; 2], [u16; 2]) = (cast(*lanes), [0; 2]);
+            for (part, shift) in parts.into_iter().zip([0, 8]) {
+                // SAFETY: as above.
+                unsafe {
+                    let zeros = _mm256_cmpeq_epi16(part, _mm256_setzero_si256());
+                    let even = _mm256_movemask_ps(cast(_mm256_slli_epi32::<16>(zeros)));
+                    halves[0] |= u16::from(!even as u8) << shift;
+                    halves[1] |= u16::from(!_mm256_movemask_ps(cast(zeros)) as u8) << shift;
+                }
+            }
+            halves
+        }
     }
 
     struct Avx512;
@@ -133,6 +166,63 @@ mod x86 {
         fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
             // SAFETY: this type is private, and used only under `run_avx512`.
             cast(unsafe { _mm512_add_epi32(cast(sums), _mm512_madd_epi16(cast(*a), cast(*b))) })
+        }
+
+        #[inline(always)]
+        fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
+            // SAFETY: as above.
+            unsafe {
+                [
+                    _mm512_test_epi32_mask(cast(*lanes), _mm512_set1_epi32(0xffff)),
+                    _mm512_test_epi32_mask(cast(*lanes), _mm512_set1_epi32(!0xffff)),
+                ]
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use super::{Kernel, Lanes, Sums, Vector};
+    use bytemuck::cast;
+    use std::arch::aarch64::*;
+
+    #[target_feature(enable = "neon")]
+    pub fn run_neon<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Neon>()
+    }
+
+    struct Neon;
+
+    impl Vector for Neon {
+        #[inline(always)]
+        fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
+            let mut sums: [int32x4_t; 4] = cast(sums);
+            let [a, b]: [[int16x8_t; 4]; 2] = [cast(*a), cast(*b)];
+            for ((sum, a), b) in sums.iter_mut().zip(a).zip(b) {
+                // SAFETY: this type is private, and used only under `run_neon`.
+                unsafe {
+                    let low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
+                    *sum = vaddq_s32(*sum, vpaddq_s32(low, vmull_high_s16(a, b)));
+                }
+            }
+            cast(sums)
+        }
+
+        #[inline(always)]
+        fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
+            let parts: [[uint16x8_t; 2]; 2] = cast(*lanes);
+            let (values, mut halves) = (cast([1_u16, 2, 4, 8, 16, 32, 64, 128]), [0; 2]);
+            for ([low, high], shift) in parts.into_iter().zip([0, 8]) {
+                // SAFETY: as above.
+                unsafe {
+                    let split = [vuzp1q_u16(low, high), vuzp2q_u16(low, high)];
+                    for (half, lanes) in halves.iter_mut().zip(split) {
+                        *half |= vaddvq_u16(vandq_u16(vtstq_u16(lanes, lanes), values)) << shift;
+                    }
+                }
+            }
+            halves
         }
     }
 }

@@ -249,9 +249,16 @@ fn incremental_state_matches_a_fresh_one_on_every_instruction_set() {
                     for threat in [
                         Threat::DoubleThree,
                         Threat::Four,
+                        Threat::SupportedFour,
                         Threat::FourThree,
                         Threat::WinningFour,
+                        Threat::Five,
                     ] {
+                        // Loading is incremental too, so the sets are also checked against the lines.
+                        let tables = board.tables[side.index()];
+                        let of_class = |&cell: &_| tables.threat(board.kinds(side, cell)) == threat;
+                        let classified: CellSet = board.empty().iter().filter(of_class).collect();
+                        assert_eq!(*board.cells(side, threat), classified);
                         assert_eq!(board.cells(side, threat), fresh.cells(side, threat));
                         assert_eq!(
                             usize::from(board.count(side, threat)),

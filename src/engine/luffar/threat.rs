@@ -42,6 +42,11 @@ const COMBINATIONS: usize = 1 << 12;
 
 impl Kinds {
     #[inline(always)]
+    pub fn of([a, b, c, d]: [Kind; 4]) -> Kinds {
+        Kinds(a as u16 | (b as u16) << 3 | (c as u16) << 6 | (d as u16) << 9)
+    }
+
+    #[inline(always)]
     pub fn with(self, line: usize, kind: Kind) -> Kinds {
         Kinds(self.0 & !(7 << (3 * line)) | (kind as u16) << (3 * line))
     }

@@ -10,6 +10,7 @@ pub(crate) mod score;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tuning;
 
 pub use clock::Clock;
 pub(crate) use driver::{Searcher, deepen};

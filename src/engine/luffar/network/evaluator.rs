@@ -1,7 +1,8 @@
 //! Keeps the network's sums in step with a board, and reads values and move scores off them.
 
-use super::super::board::{Board, MAX_CHANGES, MAX_MOVES, Pair, half};
-use super::super::cells::{CELLS, Cell, CellSet};
+use super::super::board::{Board, CELLS_IN_SIGHT, MAX_MOVES, Pair};
+use super::super::cells::{CELLS, Cell, CellSet, bits};
+use super::super::geometry::lane_of_bit;
 use super::super::simd::{Kernel, Lanes, Vector};
 use super::weights::{LANES, ROW_MAP, Rows};
 use super::{
@@ -10,7 +11,7 @@ use super::{
 };
 use std::sync::Arc;
 
-const VERSIONS: usize = MAX_CHANGES;
+const VERSIONS: usize = (CELLS + MAX_MOVES * CELLS_IN_SIGHT).next_power_of_two();
 /// Estimates stay well clear of proven scores.
 const MAX_VALUE: i32 = 2_500;
 
@@ -40,8 +41,10 @@ impl ScoredMove {
 
 pub(crate) struct Evaluator {
     network: Arc<Network>,
-    /// A cell's unclipped features, for each version of its state.
+    /// Cells' unclipped features. A move writes new versions, so nothing needs undoing.
     features: Box<[Views; VERSIONS]>,
+    /// Where each cell's are, at each height of the board.
+    versions: Box<[[u16; CELLS]; MAX_MOVES]>,
     /// The clipped features of all empty cells, summed, at each height of the board.
     pools: Box<[Views; MAX_MOVES]>,
     /// The sums are right up to this height. Moves above it are applied only when needed, so
@@ -105,8 +108,7 @@ impl<'a> Lines<'a> {
     }
 
     #[inline(always)]
-    fn sum(&self, codes: Pair) -> Views {
-        let (first, second) = (half(codes, 0), half(codes, 1));
+    fn sum(&self, &[first, second]: &Pair) -> Views {
         let second = &self.rows[1][self.map.row(second) % ROW_SLOTS];
         self.rows[0][self.map.row(first) % ROW_SLOTS].plus(&Views([second.0[1], second.0[0]]))
     }
@@ -117,6 +119,7 @@ impl Evaluator {
         Evaluator {
             network,
             features: bytemuck::zeroed_box(),
+            versions: bytemuck::zeroed_box(),
             pools: bytemuck::zeroed_box(),
             height: 0,
         }
@@ -127,9 +130,9 @@ impl Evaluator {
         let lines = Lines::new(&self.network);
         let mut pool = Views([[0; LANES]; 2]);
         for cell in board.empty().iter() {
-            let add_line = |sum: Views, &codes: &Pair| sum.plus(&lines.sum(codes));
-            let codes = board.states[cell.index()].codes.iter();
-            self.features[cell.index()] = codes.fold(self.network.bias, add_line);
+            let add_line = |sum: Views, line: usize| sum.plus(&lines.sum(board.codes(cell, line)));
+            self.features[cell.index()] = (0..4).fold(self.network.bias, add_line);
+            self.versions[0][cell.index()] = cell.0;
             pool = pool.plus(&self.features[cell.index()].clipped());
         }
         (self.pools[0], self.height) = (pool, 0);
@@ -173,14 +176,21 @@ impl Evaluator {
         let (lines, features) = (Lines::new(&self.network), &mut *self.features);
         let mut pool = self.pools[self.height];
         for height in self.height + 1..=board.height {
-            let (first, frame) = (board.frames[height - 1].changes, &board.frames[height]);
-            let placed = board.states[frame.recent[0].unwrap_or_default().index()].version;
-            pool = pool.minus(&features[usize::from(placed) % VERSIONS].clipped());
-            for (index, change) in board.changes[first..frame.changes].iter().enumerate() {
-                let removed = lines.sum(change.codes_before);
-                let before = features[usize::from(change.version_before) % VERSIONS];
-                let after = before.minus(&removed).plus(&lines.sum(change.codes_after));
-                features[(CELLS + first + index) % VERSIONS] = after;
+            let (below, above) = self.versions.split_at_mut(height);
+            let (old, new) = (&below[height - 1], &mut above[0]);
+            new.copy_from_slice(old);
+            let placed = board.frames[height].recent[0].unwrap_or_default();
+            pool = pool.minus(&features[usize::from(old[placed.index()]) % VERSIONS].clipped());
+            let change = &board.changes[height];
+            for (version, bit) in (CELLS + height * CELLS_IN_SIGHT..).zip(bits(change.seen)) {
+                let (cell, line, lane) =
+                    (board.geometry.seen(placed, bit), bit / 16, lane_of_bit(bit));
+                let removed = lines.sum(&change.before[line][lane]);
+                let before = features[usize::from(old[cell.index()]) % VERSIONS];
+                let after = before
+                    .minus(&removed)
+                    .plus(&lines.sum(&change.after[line][lane]));
+                (features[version % VERSIONS], new[cell.index()]) = (after, version as u16);
                 pool = pool.plus(&after.clipped().minus(&before.clipped()));
             }
             self.pools[height] = pool;
@@ -248,9 +258,9 @@ impl Kernel for Policy<'_> {
             recent.map_or(NO_MOVE, |cell| SAME_SPOT - board.geometry.spot(cell))
         };
         let origins = [origin(board.recent()[0]), origin(board.recent()[1])];
-        let mut count = 0;
+        let (versions, mut count) = (&evaluator.versions[board.height], 0);
         for cell in cells.iter() {
-            let version = usize::from(board.states[cell.index()].version);
+            let version = usize::from(versions[cell.index()]);
             let features = evaluator.features[version % VERSIONS].clipped();
             let sums = V::multiply_add([0; LANES / 2], &features.0[0], &weights.0[0]);
             let sums = V::multiply_add(sums, &features.0[1], &weights.0[1]);

@@ -137,6 +137,11 @@ const FILE_SCALE: f32 = 2048.0;
 impl Model {
     /// The weights that ship for a rule.
     pub fn built_in(rule: Rule) -> Model {
+        #[cfg(feature = "tuning")]
+        if let Some(path) = std::env::var_os("LUFFAR_WEIGHTS") {
+            let bytes = std::fs::read(path).expect("LUFFAR_WEIGHTS names a readable file");
+            return Model::from_bytes(&bytes).expect("LUFFAR_WEIGHTS names a weights file");
+        }
         let bytes: &[u8] = match rule {
             Rule::Renju => include_bytes!("../../../../weights/renju.fmnet"),
             _ => include_bytes!("../../../../weights/standard.fmnet"),
