@@ -4,6 +4,7 @@ use super::samples::Samples;
 use super::shard::Shard;
 use super::*;
 use crate::engine::luffar::network::{Evaluator, Network, POINTS_PER_LOGIT};
+use crate::engine::luffar::tests::two_colours;
 use crate::rules::luffar::Rule;
 use clap::Parser;
 
@@ -142,7 +143,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
 #[test]
 fn the_integer_network_agrees_with_the_trained_one() {
     let samples = fixture_samples();
-    for model in [Rule::Standard, Rule::Renju].map(Model::built_in) {
+    for model in [Model::built_in(Rule::Standard), two_colours()] {
         let logits = Runner::new(&model, &samples).pass(
             &model,
             &samples.training,

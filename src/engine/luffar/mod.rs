@@ -12,7 +12,7 @@ pub(crate) mod pattern;
 pub(crate) mod simd;
 mod tactics;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod threat;
 mod update;
 mod vcf;

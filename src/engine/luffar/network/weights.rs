@@ -143,7 +143,7 @@ impl Model {
             return Model::from_bytes(&bytes).expect("LUFFAR_WEIGHTS names a weights file");
         }
         let bytes: &[u8] = match rule {
-            Rule::Renju => include_bytes!("../../../../weights/renju.fmnet"),
+            Rule::Caro | Rule::FreestyleCaro => include_bytes!("../../../../weights/caro.fmnet"),
             _ => include_bytes!("../../../../weights/standard.fmnet"),
         };
         Model::from_bytes(bytes).expect("the built-in weights are tested to load")
