@@ -66,12 +66,6 @@ fn table_move(cell: Option<Cell>) -> u16 {
     cell.map_or(0, |cell| cell.0 + 1)
 }
 
-/// Whether an entry holds a proof, which no deeper search can overturn.
-fn is_proof(entry: &Entry) -> bool {
-    entry.score >= PROVEN && entry.bound != Bound::Upper
-        || entry.score <= -PROVEN && entry.bound != Bound::Lower
-}
-
 /// The reduction for a move that comes after `earlier` others.
 pub(super) fn late_reduction(depth: i32, earlier: usize) -> i32 {
     lateness(depth / PLY, earlier, params::late_reduction())
@@ -99,8 +93,8 @@ impl Worker<'_> {
         if let Some(entry) = entry {
             let deep_enough = entry.depth >= table_depth(depth);
             let usable = match expected {
-                Expected::Principal => is_proof(&entry) && deep_enough,
-                _ => is_proof(&entry) || deep_enough && entry.settles(window.alpha, window.beta),
+                Expected::Principal => entry.is_proof() && deep_enough,
+                _ => entry.is_proof() || deep_enough && entry.settles(window.alpha, window.beta),
             };
             if usable {
                 return entry.score;
@@ -242,7 +236,7 @@ impl Worker<'_> {
             return 0;
         }
         // A selective search can miss what an earlier one proved.
-        if let Some(proof) = entry.filter(is_proof)
+        if let Some(proof) = entry.filter(Entry::is_proof)
             && (score.abs() < proof.score.abs() || score.signum() != proof.score.signum())
         {
             let ply = self.board.height;

@@ -11,15 +11,15 @@ use crate::rules::morris::{Morris, Point, Position, Rules, Variant};
 /// The variant, the mover's and the other side's points, their hands, and the depth.
 #[rustfmt::skip]
 const POSITIONS: [(Variant, &str, &str, [u8; 2], u32); 9] = [
-    (Variant::Nine, "", "", [9, 9], 11),
-    (Variant::Nine, "d6 d2", "f4 b4", [7, 7], 11),
-    (Variant::Nine, "a1 b4 d1 d6 e4", "c4 d2 f2 f4 g7", [2, 2], 14),
-    (Variant::Nine, "a1 a7 b4 c3 d2 d5 e4 f6 g4", "a4 b2 b6 c4 d1 d6 e3 f4 g7", [0, 0], 18),
-    (Variant::Nine, "a4 b2 b6 c5 g1", "a7 d5 d6 d7 g7", [0, 0], 16),
-    (Variant::Nine, "a1 a4 e4", "b2 b6 c4 d2 f4 g7", [0, 0], 11),
-    (Variant::Nine, "a1 d6 e4", "b2 c5 g7", [0, 0], 9),
-    (Variant::Twelve, "b2 f6", "d2 b6", [10, 10], 10),
-    (Variant::Lasker, "d6 d2 a4", "f4 b4 d7", [7, 7], 10),
+    (Variant::Nine, "", "", [9, 9], 14),
+    (Variant::Nine, "d6 d2", "f4 b4", [7, 7], 14),
+    (Variant::Nine, "a1 b4 d1 d6 e4", "c4 d2 f2 f4 g7", [2, 2], 17),
+    (Variant::Nine, "a1 a7 b4 c3 d2 d5 e4 f6 g4", "a4 b2 b6 c4 d1 d6 e3 f4 g7", [0, 0], 21),
+    (Variant::Nine, "a4 b2 b6 c5 g1", "a7 d5 d6 d7 g7", [0, 0], 19),
+    (Variant::Nine, "a1 a4 e4", "b2 b6 c4 d2 f4 g7", [0, 0], 14),
+    (Variant::Nine, "a1 d6 e4", "b2 c5 g7", [0, 0], 12),
+    (Variant::Twelve, "b2 f6", "d2 b6", [10, 10], 13),
+    (Variant::Lasker, "d6 d2 a4", "f4 b4 d7", [7, 7], 13),
 ];
 
 /// Searches the bench positions on one thread, and returns the nodes and the time taken.

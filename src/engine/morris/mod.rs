@@ -8,6 +8,7 @@ mod features;
 mod geometry;
 mod oracle;
 mod order;
+mod params;
 mod perft;
 mod search;
 #[doc(hidden)]

@@ -2,10 +2,13 @@
 
 use super::board::{Board, Move};
 use super::geometry::Geometry;
+use super::params;
 
 const HISTORY_LIMIT: i32 = 8_192;
-const CAPTURE_BONUS: i32 = 60_000;
-const BLOCK_BONUS: i32 = 12_000;
+/// The most that [`History::merit`] reaches.
+pub const FULL_MERIT: i32 = 2 * HISTORY_LIMIT;
+/// Puts captures before all other moves, whatever else they gain.
+const CAPTURE_RANK: i32 = 1 << 24;
 
 /// A move below its rank, so that the larger integer is the better move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +18,11 @@ impl Ranked {
     #[inline(always)]
     pub fn mv(self) -> Move {
         Move(self.0 as u16)
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, rank: i32) {
+        self.0 += i64::from(rank) << 16;
     }
 }
 
@@ -92,9 +100,10 @@ impl History {
                 let rank = if mv.is_capture() {
                     let left = board.play(mv).mill_points(geometry).count_ones() as i32;
                     let learned = i32::from(self.victims[ply % 2][mv.capture() as usize]);
-                    CAPTURE_BONUS - BLOCK_BONUS * left.min(2) + learned
+                    CAPTURE_RANK - params::block_rank() * left.min(2) + learned
                 } else {
-                    BLOCK_BONUS * (threats >> mv.to() & 1) as i32 + self.merit(ply, last, mv)
+                    params::block_rank() * (threats >> mv.to() & 1) as i32
+                        + self.merit(ply, last, mv)
                 };
                 list.push(Ranked(i64::from(rank) << 16 | i64::from(mv.0)));
             },

@@ -27,6 +27,13 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Whether it holds a proof, which no deeper search can overturn.
+    #[inline(always)]
+    pub fn is_proof(&self) -> bool {
+        self.score >= PROVEN && self.bound != Bound::Upper
+            || self.score <= -PROVEN && self.bound != Bound::Lower
+    }
+
     /// Whether the score answers a search with this window.
     #[inline(always)]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {

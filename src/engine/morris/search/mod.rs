@@ -2,24 +2,25 @@
 //!
 //! A proven score is never a guess: no move is skipped until one is found that does not lose.
 
+mod moves;
+
 use super::board::{Board, Move};
 use super::eval::Network;
 use super::geometry::Geometry;
 use super::oracle::Oracle;
 use super::order::{History, Ranked, pick_best};
+use super::params;
 use super::tablebase::Value;
 use super::trail::Trail;
-use crate::engine::search::score::{INFINITE, PROVEN, WIN, loss_in, win_in};
+use crate::engine::search::score::{PROVEN, WIN, loss_in, win_in};
 use crate::engine::search::table::{Bound, Entry, Table};
 use crate::engine::search::{Meter, Searcher};
 use crate::rules::morris::{Morris, Turn};
+use moves::Plan;
 
 const MAX_PLY: usize = 120;
-/// A node this shallow may stand on an evaluation that beats beta by a margin for each ply.
-const STANDING_DEPTH: i32 = 6;
-const STANDING_MARGIN: i32 = 70;
-/// A node this shallow drops its late quiet moves.
-const PRUNING_DEPTH: i32 = 4;
+/// Only a node this shallow stands on its evaluation, or drops moves.
+const PRUNING_DEPTH: i32 = 6;
 /// The captures tried beyond the horizon: the rest mostly take a worse piece with the same mill.
 const HORIZON_CAPTURES: usize = 2;
 
@@ -27,6 +28,8 @@ const HORIZON_CAPTURES: usize = 2;
 const PROBING_DEPTH: i32 = 3;
 /// A table's win that the draw rules may spoil: above every evaluation, but no proof.
 const DOUBTFUL_WIN: i32 = 2_900;
+/// Above this the search is after a win, and no evaluation shows that a move is futile.
+const WINNING: i32 = DOUBTFUL_WIN / 2;
 
 /// A position in the tree, with how it was reached.
 #[derive(Clone, Copy)]
@@ -188,14 +191,33 @@ impl<'a> Search<'a> {
             None => self.evaluate(board),
             Some(entry) => entry.eval,
         };
-        let may_stand = !is_pv && !in_danger && depth <= STANDING_DEPTH && beta > -PROVEN;
-        if may_stand && eval - STANDING_MARGIN * depth >= beta {
-            return (eval + beta) / 2;
+        let guess = entry
+            .filter(|entry| entry.settles(eval, eval) && entry.score.abs() < PROVEN)
+            .map_or(eval, |entry| entry.score);
+        let prunes = !is_pv && !in_danger && depth <= PRUNING_DEPTH;
+        let margin = params::stand_base() + params::stand_margin() * depth;
+        if prunes && beta > -PROVEN && guess - margin >= beta {
+            return (guess + beta) / 2;
         }
+        let is_futile =
+            guess + params::futility_base() + params::futility_margin() * depth <= alpha;
+        let width = match () {
+            () if in_danger || prunes && is_futile && alpha < WINNING => 0,
+            () if prunes && alpha < PROVEN => {
+                (params::width_base() + params::width_growth() * depth * depth) / 16
+            }
+            () => i32::MAX,
+        };
 
         self.trail.push(key);
         let hint = entry.map_or(Move::NONE, |entry| Move(entry.best));
-        let (score, best) = self.try_moves(meter, node, (depth, in_danger), (alpha, beta), hint);
+        let plan = Plan {
+            depth,
+            in_danger,
+            width,
+            hint,
+        };
+        let (score, best) = self.try_moves(meter, node, plan, (alpha, beta));
         self.trail.pop();
         if !meter.stopped() {
             let bound = match score {
@@ -257,126 +279,12 @@ impl<'a> Search<'a> {
     /// A proof holds at any depth, but only if the draw limit leaves room for it here too.
     #[inline(always)]
     fn can_trust(&self, entry: &Entry, node: &Node, depth: i32) -> bool {
-        let is_proof = entry.score >= PROVEN && entry.bound != Bound::Upper
-            || entry.score <= -PROVEN && entry.bound != Bound::Lower;
-        if is_proof {
+        if entry.is_proof() {
             let plies = WIN - entry.score.abs() - node.ply as i32;
             self.trail.has_room(node.quiet, plies as u32)
         } else {
             i32::from(entry.depth) >= depth
         }
-    }
-
-    /// Searches the moves, `hint` first. Returns the best score, and its move if it beat alpha.
-    #[inline(always)]
-    fn try_moves(
-        &mut self,
-        meter: &mut Meter,
-        node: &Node,
-        (depth, in_danger): (i32, bool),
-        (mut alpha, beta): Window,
-        hint: Move,
-    ) -> (i32, Move) {
-        let Node {
-            board, ply, last, ..
-        } = *node;
-        let is_pv = beta - alpha > 1;
-        let threats = board.flipped().mill_points(self.geometry);
-        let (mut best_score, mut best) = (-INFINITE, Move::NONE);
-        let mut picker = Picker::new(self.moves.len(), hint);
-        let mut tried = 0;
-        while let Some(mv) = self.next_move(&mut picker, node) {
-            let is_quiet = !mv.is_capture() && threats >> mv.to() & 1 == 0;
-            let is_late = depth <= PRUNING_DEPTH && tried >= 3 + 2 * depth * depth && !is_pv;
-            if is_quiet && best_score > -PROVEN && (in_danger || is_late) {
-                break;
-            }
-            let child = node.child(mv);
-            self.table.prefetch(child.board.key() ^ self.salt);
-            let reduction = self.reduction(node, mv, depth, tried, is_pv);
-            let child_depth = depth - 1 + i32::from(in_danger && !is_quiet && ply % 4 < 2);
-            let score = self.probe_child(meter, &child, (child_depth, reduction), (alpha, beta));
-            if meter.stopped() {
-                break;
-            }
-            tried += 1;
-            best_score = best_score.max(score);
-            if score > alpha {
-                (alpha, best) = (score, mv);
-                if is_pv {
-                    self.extend_line(ply, mv);
-                }
-                if score >= beta {
-                    let bonus = (depth * depth * 24).min(1_500);
-                    for earlier in &self.moves[picker.start..picker.next.max(picker.start + 1) - 1]
-                    {
-                        self.history.update(ply, last, earlier.mv(), -bonus / 2);
-                    }
-                    self.history.update(ply, last, mv, bonus);
-                    break;
-                }
-            }
-        }
-        self.moves.truncate(picker.start);
-        (best_score, best)
-    }
-
-    /// The hint comes before the other moves are generated, since it often ends the node.
-    #[inline(always)]
-    fn next_move(&mut self, picker: &mut Picker, node: &Node) -> Option<Move> {
-        if std::mem::take(&mut picker.hint_is_due) {
-            return Some(picker.hint);
-        }
-        if self.moves.len() == picker.start {
-            let (board, path) = (node.board, (node.ply, node.last));
-            self.history
-                .rank_moves((board, self.geometry), path, board.empty(), &mut self.moves);
-        }
-        while picker.next < self.moves.len() {
-            let mv = pick_best(&mut self.moves[picker.next..]);
-            picker.next += 1;
-            if mv != picker.hint {
-                return Some(mv);
-            }
-        }
-        None
-    }
-
-    /// How much shallower the first look at a move is; `None` for the move that gets the window.
-    #[inline(always)]
-    fn reduction(&self, node: &Node, mv: Move, depth: i32, tried: i32, is_pv: bool) -> Option<i32> {
-        if tried == 0 {
-            return None;
-        }
-        let lateness = (depth.ilog2() * (tried + 1).ilog2()) as i32;
-        let merit = if mv.is_capture() {
-            0
-        } else {
-            self.history.merit(node.ply, node.last, mv)
-        };
-        let quarters = 3 + lateness - 4 * i32::from(is_pv) - merit / 2_048;
-        Some((quarters / 4).clamp(0, (depth - 2).max(0)))
-    }
-
-    /// Scores `child` for its parent: a null window first, and wider and deeper while it holds.
-    #[inline(always)]
-    fn probe_child(
-        &mut self,
-        meter: &mut Meter,
-        child: &Node,
-        (depth, reduction): (i32, Option<i32>),
-        (alpha, beta): Window,
-    ) -> i32 {
-        if let Some(reduction) = reduction {
-            let mut score = -self.search(meter, child, depth - reduction, -alpha - 1, -alpha);
-            if score > alpha && reduction > 0 && !meter.stopped() {
-                score = -self.search(meter, child, depth, -alpha - 1, -alpha);
-            }
-            if score <= alpha || score >= beta || meter.stopped() {
-                return score;
-            }
-        }
-        -self.search(meter, child, depth, -beta, -alpha)
     }
 
     /// Beyond the horizon the mover either stands on the evaluation or closes a mill.
@@ -402,36 +310,10 @@ impl<'a> Search<'a> {
         self.moves.truncate(start);
         best
     }
-
-    fn extend_line(&mut self, ply: usize, mv: Move) {
-        let (above, below) = self.lines.split_at_mut(ply + 1);
-        above[ply].clear();
-        above[ply].push(mv);
-        above[ply].extend_from_slice(&below[0]);
-    }
 }
 
 /// Alpha and beta.
 type Window = (i32, i32);
-
-/// A node's place in its move list.
-struct Picker {
-    start: usize,
-    next: usize,
-    hint: Move,
-    hint_is_due: bool,
-}
-
-impl Picker {
-    fn new(start: usize, hint: Move) -> Picker {
-        Picker {
-            start,
-            next: start,
-            hint,
-            hint_is_due: hint != Move::NONE,
-        }
-    }
-}
 
 impl Searcher for Search<'_> {
     type Move = Turn;
@@ -461,7 +343,7 @@ impl Searcher for Search<'_> {
         beta: i32,
     ) -> i32 {
         let (root, mv, depth) = (self.root, Move::of(first), depth as i32);
-        let reduction = self.reduction(&root, mv, depth, searched as i32, true);
+        let reduction = self.reduction(&root, mv, (depth, searched as i32), alpha, true);
         self.probe_child(
             meter,
             &root.child(mv),

@@ -1,0 +1,35 @@
+//! Every tunable number of the search. Reductions are in 64ths of a ply.
+
+use crate::engine::search::tuning::parameters;
+
+parameters! {
+    morris:
+    /// A node this far above beta, plus `stand_margin` a ply, is not searched.
+    stand_base = 15;
+    /// See `stand_base`.
+    stand_margin = 35;
+    /// A node this far below alpha, plus `futility_margin` a ply, drops its later quiet moves.
+    futility_base = 78;
+    /// See `futility_base`.
+    futility_margin = 99;
+    /// The moves tried before quiet ones are dropped, in sixteenths of a move.
+    width_base = 61;
+    /// What each unit of the squared depth adds to that.
+    width_growth = 18;
+    /// Reduction for every move but the first.
+    base_reduction = 38;
+    /// Reduction for each unit of ln(depth) times ln(move number).
+    late_reduction = 58;
+    /// Less reduction on the principal variation.
+    principal_relief = 79;
+    /// Less reduction for a move with a full history.
+    history_relief = 213;
+    /// Reduction for each 256 points that a quiet move's evaluation lies below alpha.
+    deficit_reduction = 53;
+    /// The rank that a move gains for each point of its evaluation, where that orders the moves.
+    evaluation_rank = 50;
+    /// The rank that a move gains by blocking a mill.
+    block_rank = 11132;
+    /// What a cut-off adds to a move's history, for each unit of the squared depth.
+    history_step = 21;
+}
