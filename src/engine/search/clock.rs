@@ -26,6 +26,20 @@ pub(super) struct Budget {
 /// Kept back from the match clock, for the instant moves of a long ending.
 const RESERVE: Duration = Duration::from_millis(150);
 
+/// The longest look at a forced move: too short for a player to wait on.
+const GLANCE: Duration = Duration::from_millis(100);
+
+impl Budget {
+    /// For a move with no alternative, whose search only gives it a score and fills the table.
+    pub fn for_forced_move(self) -> Budget {
+        let usual = self.target.or(self.limit);
+        Budget {
+            target: None,
+            limit: usual.map(|usual| GLANCE.min(usual / 8)),
+        }
+    }
+}
+
 /// Leaves room for the pipe and for a scheduler that wakes us late.
 fn less_margin(limit: Duration) -> Duration {
     let margin = (limit / 5).min(Duration::from_millis(20) + limit / 50);

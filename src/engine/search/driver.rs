@@ -1,5 +1,6 @@
 //! Iterative deepening within a time budget, on one thread or several.
 
+use super::clock::Budget;
 use super::handicap::Handicap;
 use super::meter::Signals;
 use super::root::Root;
@@ -52,7 +53,11 @@ pub(crate) fn deepen<S: Searcher>(
     let started = request.started.unwrap_or_else(Instant::now);
     let (main, others) = searchers.split_first_mut()?;
     moves.first()?;
-    let budget = request.clock.budget(main.moves_to_go());
+    let forced = moves.len() == 1 && !request.analyse;
+    let mut budget = request.clock.budget(main.moves_to_go());
+    if forced {
+        budget = budget.for_forced_move();
+    }
     let handicap = Handicap::for_level(request.strength);
     let node_limits = [request.nodes, handicap.as_ref().map(|level| level.nodes)];
     let signals = Signals {
@@ -74,8 +79,9 @@ pub(crate) fn deepen<S: Searcher>(
             meter: Meter::new(&signals),
             request,
             started,
+            forced,
         };
-        let report = lead.run(main, budget.target, handicap, observer);
+        let report = lead.run(main, budget, handicap, observer);
         signals.finished.store(true, Relaxed);
         Some(report)
     })
@@ -99,13 +105,15 @@ struct Lead<'a, M> {
     meter: Meter<'a>,
     request: &'a Request<M>,
     started: Instant,
+    /// There is one move, and nobody asked for its analysis.
+    forced: bool,
 }
 
 impl<M: Copy + PartialEq> Lead<'_, M> {
     fn run<S: Searcher<Move = M>>(
         mut self,
         searcher: &mut S,
-        target: Option<Duration>,
+        budget: Budget,
         handicap: Option<Handicap>,
         observer: &mut dyn FnMut(Event<M>),
     ) -> Report<M> {
@@ -114,11 +122,10 @@ impl<M: Copy + PartialEq> Lead<'_, M> {
         let lines = handicap
             .as_ref()
             .map_or(shown, |level| level.lines.clamp(shown, count));
-        let forced = count == 1 && !self.request.analyse;
         let depth_limits = [
             self.request.depth,
             handicap.as_ref().map(|level| level.depth),
-            forced.then_some(2),
+            (self.forced && budget.limit.is_none()).then_some(2),
         ];
         let deepest = depth_limits
             .into_iter()
@@ -142,7 +149,8 @@ impl<M: Copy + PartialEq> Lead<'_, M> {
                 self.started.elapsed().as_secs_f64() >= target.as_secs_f64() * trend.need(share)
             };
             let proven = |rank: usize| self.root.moves[rank].score.abs() >= PROVEN;
-            if ((0..shown).all(proven) && trend.proof_is_final(depth)) || target.is_some_and(spent)
+            if ((0..shown).all(proven) && trend.proof_is_final(depth))
+                || budget.target.is_some_and(spent)
             {
                 break;
             }

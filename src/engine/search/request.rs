@@ -23,7 +23,7 @@ pub struct Request<M> {
     pub lines: usize,
     /// Moves that may not be chosen.
     pub excluded: Vec<M>,
-    /// Search on after the move is settled (it is the only one), to learn the score.
+    /// Give a move that is the only one a full search too, to learn its score.
     pub analyse: bool,
     /// A playing level from 1, which a beginner can beat, to 10, which is full strength.
     pub strength: u8,

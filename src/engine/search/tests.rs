@@ -131,6 +131,20 @@ fn budgets_stay_inside_the_clock() {
 }
 
 #[test]
+fn a_forced_move_gets_a_glance() {
+    let ms = Duration::from_millis;
+    let limit = |clock: Clock| clock.budget(10).for_forced_move().limit;
+    assert_eq!(limit(Clock::per_move(ms(30_000))), Some(ms(100)));
+    assert_eq!(limit(Clock::per_move(ms(100))), Some(ms(10)));
+    let match_clock = Clock {
+        remaining: Some(ms(950)),
+        ..Clock::default()
+    };
+    assert_eq!(limit(match_clock), Some(ms(10)));
+    assert_eq!(limit(Clock::default()), None);
+}
+
+#[test]
 fn the_table_counts_proofs_from_the_position() {
     let mut table = Table::default();
     table.prepare(1 << 16);
