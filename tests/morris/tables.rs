@@ -303,6 +303,43 @@ fn a_draw_is_played_for_the_opponent_s_errors() {
 }
 
 #[test]
+fn a_draw_is_played_on_and_not_repeated() {
+    let mut engines = [engine(&TABLES), engine(&TABLES)];
+    let tablebase = Tablebase::open(&TABLES).unwrap();
+    let mut request = nodes(u64::MAX);
+    request.depth = Some(1);
+    let open_draws =
+        endgames().filter(|row| row.value == Score::Estimate(0) && row.keeping.len() > 8);
+    let mut played = 0;
+    for mut row in open_draws.take(3) {
+        for ply in 0..16 {
+            let report = think(&mut engines[ply % 2], &row.game, &request);
+            row.game.play(report.line[0]).unwrap();
+            assert_eq!(tablebase.probe(row.game.position()), Some(Value::DRAW));
+            assert_eq!(row.game.outcome(), None);
+            played += 1;
+        }
+    }
+    assert_eq!(played, 48);
+}
+
+#[test]
+fn drawn_placements_keep_their_ordinary_scores() {
+    let tablebase = Tablebase::open(&TABLES).unwrap();
+    let rules = Rules::default();
+    let placing = position(rules, "b4 d2 f4", "a1 g7 c5 e3", [1, 0], "w");
+    let game = Morris::from_position(placing, rules);
+    let mut request = nodes(u64::MAX);
+    request.depth = Some(1);
+    let plain = think(&mut MorrisEngine::default(), &game, &request);
+    let after = game.position().play(plain.line[0]).unwrap();
+    assert_eq!(tablebase.probe(&after), Some(Value::DRAW));
+    assert_ne!(plain.score, Score::Estimate(0));
+    let solved = think(&mut engine(&TABLES), &game, &request);
+    assert_eq!((solved.score, solved.line[0]), (plain.score, plain.line[0]));
+}
+
+#[test]
 fn the_placing_phase_is_searched_down_onto_the_tables() {
     let three_each = |game: &Morris| game.position().pieces(!game.to_move()) == 3;
     let tablebase = Tablebase::open(&TABLES).unwrap();

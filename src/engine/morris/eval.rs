@@ -45,6 +45,12 @@ impl Network {
         network
     }
 
+    /// Counts only pieces and slides.
+    pub(super) fn untrained() -> &'static Network {
+        static UNTRAINED: LazyLock<Network> = LazyLock::new(|| Network::new(std::iter::empty()));
+        &UNTRAINED
+    }
+
     /// The embedded network, made by `examples/morris_train`.
     pub(super) fn of(variant: Variant) -> Arc<Network> {
         fn decode(bytes: &[u8]) -> Arc<Network> {

@@ -18,7 +18,6 @@ mod tests;
 mod trail;
 #[doc(hidden)]
 pub mod training;
-mod traps;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -35,9 +34,8 @@ use crate::rules::Game;
 use crate::rules::morris::{Morris, Turn, Variant};
 use eval::Network;
 use oracle::Oracle;
-use search::Search;
+use search::{Search, Trapper};
 use tablebase::{Tablebase, Value};
-use traps::Trapper;
 
 /// Plays every Morris variant.
 #[derive(Default)]
@@ -90,10 +88,13 @@ impl Engine for MorrisEngine {
             .network
             .clone()
             .unwrap_or_else(|| Network::of(game.rules().variant()));
-        let threads = 0..request.threads.max(1);
-        let mut searchers: Vec<_> = threads
-            .map(|_| Search::new(game, &network, &self.table, oracle))
-            .collect();
+        let team = |oracle| -> Vec<_> {
+            let threads = 0..request.threads.max(1);
+            threads
+                .map(|_| Search::new(game, &network, &self.table, oracle))
+                .collect()
+        };
+        let mut searchers = team(oracle);
         let mut turns = searchers[0].root_turns();
         turns.retain(|turn| !request.excluded.contains(turn));
 
@@ -111,7 +112,7 @@ impl Engine for MorrisEngine {
             && let Some(best) = keep_best(oracle.tablebase, game, &mut turns)
             && best == Value::DRAW
         {
-            // The trapper's scores are chances; the value that it reports is the table's.
+            // Scores only choose among the draws; the value that is reported is the table's.
             let drawn = |report| Report {
                 score: Score::Estimate(0),
                 ..report
@@ -120,8 +121,13 @@ impl Engine for MorrisEngine {
                 Event::Line(report) => observer(Event::Line(drawn(report))),
                 other => observer(other),
             };
-            let trappers = &mut [Trapper::new(game, &network, oracle)];
-            return deepen(trappers, &turns, request, stop, &mut observer).map(drawn);
+            let report = if Trapper::is_due(game) {
+                let trappers = &mut [Trapper::new(game, oracle)];
+                deepen(trappers, &turns, request, stop, &mut observer)
+            } else {
+                deepen(&mut team(None), &turns, request, stop, &mut observer)
+            };
+            return report.map(drawn);
         }
         deepen(&mut searchers, &turns, request, stop, observer)
     }

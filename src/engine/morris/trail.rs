@@ -78,6 +78,11 @@ impl Trail {
             .copied()
     }
 
+    /// The quiet turns that are left before the draw limit.
+    pub fn room(&self, quiet: u32) -> u32 {
+        self.limit.saturating_sub(quiet)
+    }
+
     /// Whether a game that ends in `plies` does so before the draw limit can.
     #[inline(always)]
     pub fn has_room(&self, quiet: u32, plies: u32) -> bool {

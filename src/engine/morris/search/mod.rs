@@ -3,6 +3,7 @@
 //! A proven score is never a guess: no move is skipped until one is found that does not lose.
 
 mod moves;
+mod traps;
 
 use super::board::{Board, Move};
 use super::eval::Network;
@@ -17,6 +18,7 @@ use crate::engine::search::table::{Bound, Entry, Table};
 use crate::engine::search::{Meter, Searcher};
 use crate::rules::morris::{Morris, Turn};
 use moves::Plan;
+pub use traps::Trapper;
 
 const MAX_PLY: usize = 120;
 /// Only a node this shallow stands on its evaluation, or drops moves.
@@ -159,8 +161,9 @@ impl<'a> Search<'a> {
         meter.visit(ply);
         self.lines[ply].clear();
         let key = board.key();
+        // A sector is read only where a placement or a capture enters it.
         if let Some(oracle) = self.oracle
-            && (depth >= PROBING_DEPTH || ply == 1)
+            && (depth >= PROBING_DEPTH && node.quiet == 0 || ply == 1)
             && oracle.tablebase.covers(board)
             && let Some(score) = self.solved(oracle, meter, node)
         {
@@ -254,19 +257,16 @@ impl<'a> Search<'a> {
         (takes_third && board.mill_points(self.geometry) != 0).then(|| win_in(ply + 1))
     }
 
-    /// The score of a node that a table holds.
+    /// The score of a node that a table holds, unless it is to be searched all the same.
     fn solved(&self, oracle: Oracle, meter: &mut Meter, node: &Node) -> Option<i32> {
         let value = oracle.value(node.board, meter)?;
         if value != Value::LOST && self.trail.ends_game(node.board.key(), node.quiet) {
             return Some(0);
         }
         let Some(plies) = value.plies() else {
-            // Of two draws, the better position gives the opponent more chances to go wrong.
-            return Some(if node.ply == 1 {
-                0
-            } else {
-                self.evaluate(node.board) / 8
-            });
+            // On the way to the tables a draw is searched like any position, since the better
+            // of two gives the opponent more chances to go wrong.
+            return (node.ply == 1 && oracle.tablebase.covers(self.root.board)).then_some(0);
         };
         let end = node.ply + plies as usize;
         let size = match self.trail.allows(node.quiet, plies) {
