@@ -3,11 +3,13 @@
 use super::clock::Budget;
 use super::handicap::Handicap;
 use super::meter::Signals;
-use super::root::Root;
+use super::root::{Root, RootMove};
 use super::score::{PROVEN, WIN};
+use super::team::{assist, best_informed};
 use super::{Event, Meter, Report, Request, Score};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 /// One thread's node search, standing on the root position.
@@ -42,7 +44,7 @@ pub(crate) trait Searcher: Send {
 }
 
 /// Searches `moves` (the likeliest first, excluded ones already removed) with a thread for each
-/// of `searchers`. The threads share only their hash table; the first one decides.
+/// of `searchers`. The threads share their hash table, and the first one leads.
 pub(crate) fn deepen<S: Searcher>(
     searchers: &mut [S],
     moves: &[S::Move],
@@ -64,75 +66,78 @@ pub(crate) fn deepen<S: Searcher>(
         stop,
         finished: AtomicBool::new(false),
         nodes: AtomicU64::new(0),
+        lead_depth: AtomicU32::new(1),
         node_limit: node_limits.into_iter().flatten().min().unwrap_or(u64::MAX),
         deadline: budget.limit.and_then(|limit| started.checked_add(limit)),
     };
-    thread::scope(|scope| {
-        for (index, other) in others.iter_mut().enumerate() {
-            let signals = &signals;
-            // If the system refuses a thread, the others carry on.
-            let _ = thread::Builder::new()
-                .spawn_scoped(scope, move || assist(other, moves, index, signals));
-        }
-        let lead = Lead {
-            root: Root::new(moves, main.estimate()),
-            meter: Meter::new(&signals),
-            request,
-            started,
-            forced,
-        };
-        let report = lead.run(main, budget, handicap, observer);
+    let depth_limits = [
+        request.depth,
+        handicap.as_ref().map(|level| level.depth),
+        (forced && budget.limit.is_none()).then_some(2),
+    ];
+    let deepest = depth_limits.into_iter().flatten();
+    let deepest = deepest.fold(S::MAX_DEPTH, u32::min).max(1);
+    let shown = request.lines.clamp(1, moves.len());
+    let mut lead = Lead {
+        root: Root::new(moves, main.estimate()),
+        meter: Meter::new(&signals),
+        signals: &signals,
+        started,
+        deepest,
+        shown,
+        lines: handicap
+            .as_ref()
+            .map_or(shown, |level| level.lines.clamp(shown, moves.len())),
+    };
+    let helpers: Vec<_> = thread::scope(|scope| {
+        let signals = &signals;
+        // If the system refuses a thread, the others carry on.
+        let spawned = others.iter_mut().enumerate().filter_map(|(index, other)| {
+            let job = move || assist(other, moves, index, deepest, signals);
+            thread::Builder::new().spawn_scoped(scope, job).ok()
+        });
+        let handles: Vec<_> = spawned.collect();
+        lead.run(main, budget, observer);
         signals.finished.store(true, Relaxed);
-        Some(report)
-    })
+        let results = handles.into_iter().map(ScopedJoinHandle::join);
+        results
+            .map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
+            .collect()
+    });
+    let chosen = match handicap {
+        Some(level) => &lead.root.moves[level.choose(&lead.root.moves, request.seed)],
+        // Only the lead has ranked several lines, and the move must be the first of them.
+        None if shown > 1 => &lead.root.moves[0],
+        None => best_informed(&lead.root, &helpers),
+    };
+    Some(lead.report(0, chosen))
 }
 
-/// Fills the shared table. Odd threads run a ply ahead, so that the threads' trees differ.
-fn assist<S: Searcher>(searcher: &mut S, moves: &[S::Move], index: usize, signals: &Signals) {
-    let mut root = Root::new(moves, searcher.estimate());
-    let mut meter = Meter::new(signals);
-    for depth in (2 - index as u32 % 2)..=S::MAX_DEPTH {
-        if meter.stopped() {
-            return;
-        }
-        root.iterate(searcher, &mut meter, depth, 1, &mut |_| {});
-    }
-}
-
-/// The thread that reports, keeps the time and chooses the move.
+/// The thread that reports and keeps the time.
 struct Lead<'a, M> {
     root: Root<M>,
     meter: Meter<'a>,
-    request: &'a Request<M>,
+    signals: &'a Signals<'a>,
     started: Instant,
-    /// There is one move, and nobody asked for its analysis.
-    forced: bool,
+    /// The last iteration.
+    deepest: u32,
+    /// The lines that are reported.
+    shown: usize,
+    /// The lines that are searched: a low level chooses among more than it shows.
+    lines: usize,
 }
 
 impl<M: Copy + PartialEq> Lead<'_, M> {
     fn run<S: Searcher<Move = M>>(
-        mut self,
+        &mut self,
         searcher: &mut S,
         budget: Budget,
-        handicap: Option<Handicap>,
         observer: &mut dyn FnMut(Event<M>),
-    ) -> Report<M> {
-        let count = self.root.moves.len();
-        let shown = self.request.lines.clamp(1, count);
-        let lines = handicap
-            .as_ref()
-            .map_or(shown, |level| level.lines.clamp(shown, count));
-        let depth_limits = [
-            self.request.depth,
-            handicap.as_ref().map(|level| level.depth),
-            (self.forced && budget.limit.is_none()).then_some(2),
-        ];
-        let deepest = depth_limits
-            .into_iter()
-            .flatten()
-            .fold(S::MAX_DEPTH, u32::min);
+    ) {
+        let (shown, lines) = (self.shown, self.lines);
         let mut trend = Trend::default();
-        for depth in 1..=deepest.max(1) {
+        for depth in 1..=self.deepest {
+            self.signals.lead_depth.store(depth, Relaxed);
             let leader = self.root.moves[0].line[0];
             if !self.meter.stopped() {
                 self.root
@@ -141,7 +146,9 @@ impl<M: Copy + PartialEq> Lead<'_, M> {
             if self.meter.stopped() {
                 break;
             }
-            (0..shown).for_each(|rank| observer(Event::Line(self.report(rank))));
+            for (rank, root) in self.root.moves[..shown].iter().enumerate() {
+                observer(Event::Line(self.report(rank, root)));
+            }
             let best = &self.root.moves[0];
             trend.update(depth, best.line[0] != leader, best.score);
             let share = best.nodes as f64 / self.meter.nodes().max(1) as f64;
@@ -155,15 +162,9 @@ impl<M: Copy + PartialEq> Lead<'_, M> {
                 break;
             }
         }
-        let choose = |level: Handicap| level.choose(&self.root.moves, self.request.seed);
-        Report {
-            rank: 0,
-            ..self.report(handicap.map_or(0, choose))
-        }
     }
 
-    fn report(&self, rank: usize) -> Report<M> {
-        let root = &self.root.moves[rank];
+    fn report(&self, rank: usize, root: &RootMove<M>) -> Report<M> {
         Report {
             rank,
             depth: root.depth,

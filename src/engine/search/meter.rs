@@ -1,16 +1,18 @@
 //! Counts one thread's nodes and tells it when to stop.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 /// Reading the clock costs as much as a node, so it is done only this often.
 const NODES_PER_POLL: u64 = 512;
 
-/// What ends a search, shared by its threads.
+/// How far a search has come and what ends it, shared by its threads.
 pub(super) struct Signals<'a> {
     pub stop: &'a AtomicBool,
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
+    /// The iteration that the lead thread is on.
+    pub lead_depth: AtomicU32,
     pub node_limit: u64,
     pub deadline: Option<Instant>,
 }

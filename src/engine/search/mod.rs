@@ -8,6 +8,7 @@ mod request;
 mod root;
 pub(crate) mod score;
 pub(crate) mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tuning;

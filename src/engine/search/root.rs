@@ -35,6 +35,15 @@ impl<M: Copy> Root<M> {
         Root { moves }
     }
 
+    /// Whether `first` was proved to lose.
+    pub fn has_refuted(&self, first: M) -> bool
+    where
+        M: PartialEq,
+    {
+        let refuted = |root: &RootMove<M>| root.line[0] == first && root.loss.is_some();
+        self.moves.iter().any(refuted)
+    }
+
     /// Finds the best `lines` moves at `depth`, unless the meter stops it.
     pub fn iterate<S: Searcher<Move = M>>(
         &mut self,

@@ -1,5 +1,8 @@
+use super::meter::Signals;
+use super::root::Root;
 use super::score::{loss_in, win_in};
 use super::table::{Bound, Entry, Table};
+use super::team::{assist, best_informed};
 use super::*;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -92,6 +95,58 @@ fn a_cut_off_search_neither_plays_a_refuted_move_nor_claims_a_loss() {
     let (report, _) = run(script, &request);
     assert_ne!(report.line[0], 90);
     assert!(matches!(report.score, Score::Estimate(_)));
+}
+
+/// A thread's root after it has searched to `depth`.
+fn searched(script: fn(i32, u32) -> i32, depth: u32) -> Root<i32> {
+    let stop = AtomicBool::new(false);
+    let signals = unlimited(&stop, 1);
+    let mut root = Root::new(&[5, 90, -7, 40], 0);
+    let mut meter = Meter::new(&signals);
+    root.iterate(&mut Scripted(script), &mut meter, depth, 1, &mut |_| {});
+    root
+}
+
+fn unlimited(stop: &AtomicBool, lead_depth: u32) -> Signals<'_> {
+    Signals {
+        stop,
+        finished: false.into(),
+        nodes: 0.into(),
+        lead_depth: lead_depth.into(),
+        node_limit: u64::MAX,
+        deadline: None,
+    }
+}
+
+#[test]
+fn the_best_informed_thread_chooses() {
+    let choice = |lead, helper| best_informed(&lead, &[helper]).line[0];
+    let (high, low) = (|first: i32, _: u32| first, |first: i32, _: u32| -first);
+    assert_eq!(choice(searched(high, 3), searched(low, 5)), -7);
+    assert_eq!(choice(searched(high, 5), searched(low, 3)), 90);
+    assert_eq!(choice(searched(low, 3), searched(high, 3)), 90);
+
+    let wins = |first, _| if first == 40 { win_in(9) } else { first };
+    assert_eq!(choice(searched(wins, 2), searched(high, 6)), 40);
+    assert_eq!(choice(searched(high, 6), searched(wins, 2)), 40);
+
+    let refutes = |first, _| if first == 90 { loss_in(8) } else { first };
+    assert_eq!(choice(searched(refutes, 2), searched(high, 6)), 40);
+    assert_eq!(choice(searched(high, 6), searched(refutes, 2)), 40);
+
+    let lost = |first, _| loss_in(if first == 5 { 12 } else { 8 });
+    assert_eq!(choice(searched(lost, 2), searched(high, 6)), 5);
+}
+
+#[test]
+fn a_helper_skips_ahead_but_not_past_the_depth_limit() {
+    let stop = AtomicBool::new(false);
+    for (index, deepest, iterations) in [(0, 8, 3), (1, 8, 4), (0, 5, 1)] {
+        let signals = unlimited(&stop, 4);
+        let root = assist(&mut Scripted(|_, _| 0), &[5], index, deepest, &signals);
+        let only = &root.moves[0];
+        assert_eq!((only.depth, only.nodes), (deepest, iterations));
+    }
 }
 
 #[test]
