@@ -11,7 +11,11 @@ macro_rules! parameters {
             {
                 static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
                     let name = concat!(stringify!($game), "_", stringify!($name)).to_uppercase();
-                    std::env::var(name).map_or($value, |text| text.parse().expect("a whole number"))
+                    let parse = |text: &std::ffi::OsStr| {
+                        let number = text.to_string_lossy().trim().parse::<i32>();
+                        number.map_err(|_| "not a whole number".into())
+                    };
+                    $crate::engine::search::tuning::setting(&name, parse).unwrap_or($value)
                 });
                 *VALUE
             }
@@ -21,6 +25,20 @@ macro_rules! parameters {
     )*};
 }
 pub(crate) use parameters;
+
+/// What the environment variable `name` says, if it is set. A bad value ends the program, since a
+/// match that went on without it would measure the wrong thing.
+#[cfg(feature = "tuning")]
+pub(crate) fn setting<T>(
+    name: &str,
+    read: impl FnOnce(&std::ffi::OsStr) -> Result<T, Box<dyn std::error::Error>>,
+) -> Option<T> {
+    let text = std::env::var_os(name)?;
+    Some(read(&text).unwrap_or_else(|error| {
+        eprintln!("error: {name}={}: {error}", text.display());
+        std::process::exit(2)
+    }))
+}
 
 /// 16 times the natural logarithm, from the binary one with straight lines between powers of two.
 #[inline(always)]

@@ -138,9 +138,10 @@ impl Model {
     /// The weights that ship for a rule.
     pub fn built_in(rule: Rule) -> Model {
         #[cfg(feature = "tuning")]
-        if let Some(path) = std::env::var_os("LUFFAR_WEIGHTS") {
-            let bytes = std::fs::read(path).expect("LUFFAR_WEIGHTS names a readable file");
-            return Model::from_bytes(&bytes).expect("LUFFAR_WEIGHTS names a weights file");
+        if let Some(model) = crate::engine::search::tuning::setting("LUFFAR_WEIGHTS", |path| {
+            Ok(Model::from_bytes(&std::fs::read(path)?)?)
+        }) {
+            return model;
         }
         let bytes: &[u8] = match rule {
             Rule::Caro | Rule::FreestyleCaro => include_bytes!("../../../../weights/caro.fmnet"),
