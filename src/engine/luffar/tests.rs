@@ -440,6 +440,19 @@ fn weights_survive_their_file_and_damage_is_named() {
     assert_eq!(Model::from_bytes(b"PK").err(), Some(ModelError::Foreign));
 }
 
+/// The file stays as it is when the built-in weights change.
+#[test]
+fn the_first_weights_format_opens_with_its_meaning() {
+    let model = Model::from_bytes(include_bytes!("../../../tests/data/format-1.fmnet")).unwrap();
+    let mut evaluator = Evaluator::new(Arc::new(Network::new(&model, Rule::Standard)));
+    let values = ["h8", "h8 i9 i8 g8 j7", "h8 a1 i8 a15 i9 o1"].map(|moves| {
+        let board = board_of(&game(Rule::Standard, moves));
+        evaluator.reset(&board);
+        evaluator.value(&board)
+    });
+    assert_eq!(values, [-187, -271, 1319]);
+}
+
 /// Any change to search or weights moves these; a refactoring must not.
 #[test]
 fn the_bench_signatures_hold() {
