@@ -10,25 +10,43 @@ pub const FULL_MERIT: i32 = 2 * HISTORY_LIMIT;
 /// Puts captures before all other moves, whatever else they gain.
 const CAPTURE_RANK: i32 = 1 << 24;
 
-/// A move below its rank, so that the larger integer is the better move.
+/// A move below its rank, so that the larger integer is the better move. The lowest 16 bits keep
+/// the evaluation that it leaves, once that is known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(i64);
 
 impl Ranked {
+    /// Beyond every evaluation.
+    const UNEVALUATED: i16 = i16::MIN;
+
     #[inline(always)]
-    pub fn mv(self) -> Move {
-        Move(self.0 as u16)
+    fn pack(rank: i32, mv: Move, eval: i16) -> Ranked {
+        Ranked(i64::from(rank) << 32 | i64::from(mv.0) << 16 | i64::from(eval as u16))
     }
 
     #[inline(always)]
-    pub fn raise(&mut self, rank: i32) {
-        self.0 += i64::from(rank) << 16;
+    pub fn mv(self) -> Move {
+        Move((self.0 >> 16) as u16)
+    }
+
+    /// The evaluation after the move, for the side that answers it.
+    #[inline(always)]
+    pub fn eval(self) -> Option<i32> {
+        let eval = self.0 as i16;
+        (eval != Ranked::UNEVALUATED).then_some(eval.into())
+    }
+
+    /// Keeps that evaluation, and lets it count in the rank.
+    #[inline(always)]
+    pub fn weigh(&mut self, eval: i32) {
+        let rank = (self.0 >> 32) as i32 - eval * params::evaluation_rank();
+        *self = Ranked::pack(rank, self.mv(), eval as i16);
     }
 }
 
 /// Moves the best of `moves` to the front and returns it. Most nodes need only the first few.
 #[inline(always)]
-pub fn pick_best(moves: &mut [Ranked]) -> Move {
+pub fn pick_best(moves: &mut [Ranked]) -> Ranked {
     let mut best = (moves[0], 0);
     for (index, &ranked) in moves.iter().enumerate().skip(1) {
         if ranked > best.0 {
@@ -36,7 +54,7 @@ pub fn pick_best(moves: &mut [Ranked]) -> Move {
         }
     }
     moves.swap(0, best.1);
-    best.0.mv()
+    best.0
 }
 
 /// The source and destination of a move, as an index.
@@ -105,7 +123,7 @@ impl History {
                     params::block_rank() * (threats >> mv.to() & 1) as i32
                         + self.merit(ply, last, mv)
                 };
-                list.push(Ranked(i64::from(rank) << 16 | i64::from(mv.0)));
+                list.push(Ranked::pack(rank, mv, Ranked::UNEVALUATED));
             },
         );
     }

@@ -41,6 +41,8 @@ struct Node {
     /// Turns since the last placement or capture.
     quiet: u32,
     last: Move,
+    /// The evaluation, if ordering the parent's moves already needed it.
+    eval: Option<i32>,
 }
 
 impl Node {
@@ -51,6 +53,7 @@ impl Node {
             ply: self.ply + 1,
             quiet: mv.quiet_after(self.quiet),
             last: mv,
+            eval: None,
         }
     }
 }
@@ -91,6 +94,7 @@ impl<'a> Search<'a> {
                 ply: 0,
                 quiet: game.quiet_plies() as u32,
                 last: Move::NONE,
+                eval: None,
             },
             network,
             table,
@@ -125,6 +129,15 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn evaluate(&self, board: Board) -> i32 {
         self.network.evaluate(board, self.geometry)
+    }
+
+    #[inline(always)]
+    fn evaluation_of(&self, node: &Node) -> i32 {
+        match node.eval {
+            // No closure here: it would be compiled without the caller's processor features.
+            None => self.evaluate(node.board),
+            Some(eval) => eval,
+        }
     }
 
     /// The fail-soft score of `node`, from code compiled for this processor.
@@ -190,8 +203,7 @@ impl<'a> Search<'a> {
             return entry.score;
         }
         let eval = match entry {
-            // No closure here: it would be compiled without this function's processor features.
-            None => self.evaluate(board),
+            None => self.evaluation_of(node),
             Some(entry) => entry.eval,
         };
         let guess = entry
@@ -301,7 +313,7 @@ impl<'a> Search<'a> {
         self.history
             .rank_moves((board, self.geometry), path, mills, &mut self.moves);
         for index in start..self.moves.len().min(start + HORIZON_CAPTURES) {
-            let mv = pick_best(&mut self.moves[index..]);
+            let mv = pick_best(&mut self.moves[index..]).mv();
             if !mv.is_capture() || best >= beta {
                 break;
             }
@@ -342,14 +354,10 @@ impl Searcher for Search<'_> {
         alpha: i32,
         beta: i32,
     ) -> i32 {
-        let (root, mv, depth) = (self.root, Move::of(first), depth as i32);
-        let reduction = self.reduction(&root, mv, (depth, searched as i32), alpha, true);
-        self.probe_child(
-            meter,
-            &root.child(mv),
-            (depth - 1, reduction),
-            (alpha, beta),
-        )
+        let (root, depth) = (self.root, depth as i32);
+        let child = root.child(Move::of(first));
+        let reduction = self.reduction((&root, &child), (depth, searched as i32), alpha, true);
+        self.probe_child(meter, &child, (depth - 1, reduction), (alpha, beta))
     }
 
     fn append_continuation(&self, line: &mut Vec<Turn>) {

@@ -66,14 +66,17 @@ impl Search<'_> {
         let (mut best_score, mut best) = (-INFINITE, Move::NONE);
         let mut picker = Picker::new(self.moves.len(), hint);
         let mut tried = 0;
-        while let Some(mv) = self.next_move(&mut picker, node, depth) {
+        while let Some((mv, eval)) = self.next_move(&mut picker, node, depth) {
             let is_quiet = !mv.is_capture() && threats >> mv.to() & 1 == 0;
             if is_quiet && best_score > -PROVEN && tried >= width {
                 break;
             }
-            let child = node.child(mv);
+            let child = Node {
+                eval,
+                ..node.child(mv)
+            };
             self.table.prefetch(child.board.key() ^ self.salt);
-            let reduction = self.reduction(node, mv, (depth, tried), alpha, is_pv);
+            let reduction = self.reduction((node, &child), (depth, tried), alpha, is_pv);
             let child_depth = depth - 1 + i32::from(in_danger && !is_quiet && ply % 4 < 2);
             let score = self.probe_child(meter, &child, (child_depth, reduction), (alpha, beta));
             if meter.stopped() {
@@ -101,11 +104,17 @@ impl Search<'_> {
         (best_score, best)
     }
 
+    /// The next move, with the evaluation that it leaves if that is known.
     /// The hint comes before the other moves are generated, since it often ends the node.
     #[inline(always)]
-    fn next_move(&mut self, picker: &mut Picker, node: &Node, depth: i32) -> Option<Move> {
+    fn next_move(
+        &mut self,
+        picker: &mut Picker,
+        node: &Node,
+        depth: i32,
+    ) -> Option<(Move, Option<i32>)> {
         if std::mem::take(&mut picker.hint_is_due) {
-            return Some(picker.hint);
+            return Some((picker.hint, None));
         }
         if self.moves.len() == picker.start {
             let (board, path) = (node.board, (node.ply, node.last));
@@ -113,18 +122,16 @@ impl Search<'_> {
                 .rank_moves((board, self.geometry), path, board.empty(), &mut self.moves);
             if depth >= LOOKAHEAD_DEPTH {
                 for ranked in &mut self.moves[picker.start..] {
-                    let reply = self
-                        .network
-                        .evaluate(board.play(ranked.mv()), self.geometry);
-                    ranked.raise(-reply * params::evaluation_rank());
+                    let child = board.play(ranked.mv());
+                    ranked.weigh(self.network.evaluate(child, self.geometry));
                 }
             }
         }
         while picker.next < self.moves.len() {
-            let mv = pick_best(&mut self.moves[picker.next..]);
+            let ranked = pick_best(&mut self.moves[picker.next..]);
             picker.next += 1;
-            if mv != picker.hint {
-                return Some(mv);
+            if ranked.mv() != picker.hint {
+                return Some((ranked.mv(), ranked.eval()));
             }
         }
         None
@@ -134,8 +141,7 @@ impl Search<'_> {
     #[inline(always)]
     pub(super) fn reduction(
         &self,
-        node: &Node,
-        mv: Move,
+        (node, child): (&Node, &Node),
         (depth, tried): (i32, i32),
         alpha: i32,
         is_pv: bool,
@@ -150,9 +156,9 @@ impl Search<'_> {
         let mut reduction = params::base_reduction()
             + lateness(depth, tried as usize, params::late_reduction())
             - params::principal_relief() * i32::from(is_pv);
-        if !mv.is_capture() {
-            let merit = self.history.merit(node.ply, node.last, mv);
-            let deficit = (alpha + self.evaluate(node.board.play(mv))).clamp(-256, 512);
+        if !child.last.is_capture() {
+            let merit = self.history.merit(node.ply, node.last, child.last);
+            let deficit = (alpha + self.evaluation_of(child)).clamp(-256, 512);
             reduction += deficit * params::deficit_reduction() / 256
                 - merit * params::history_relief() / FULL_MERIT;
         }
