@@ -84,13 +84,14 @@ impl Evaluator {
         }
         let (level, summary) = (&self.levels[board.height], &mut *self.summary);
         let mut pool = Views::ZERO;
+        // A region's right half is the next one's left half. The first lies in the border.
+        let (bias, mut left) = (self.network.region_bias, Views::ZERO);
         for region in self.tiling.regions() {
-            let mut sum = self.network.region_bias;
-            for tile in self.tiling.tiles_of(region) {
-                sum = sum.plus(&level.tile(&self.tiles, tile).mixed);
-            }
-            summary.regions[region] = sum.clipped(REGION_MAX);
-            pool = pool.plus(&summary.regions[region]);
+            let [_, above, _, below] = self.tiling.tiles_of(region);
+            let right =
+                (level.tile(&self.tiles, above).mixed).plus(&level.tile(&self.tiles, below).mixed);
+            let features = bias.plus(&left).plus(&right).clipped(REGION_MAX);
+            (summary.regions[region], pool, left) = (features, pool.plus(&features), right);
         }
         let head = &self.network.heads[board.mover().index()];
         let mut sums = head.hidden_bias;
