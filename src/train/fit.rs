@@ -1,5 +1,6 @@
 //! Fitting weights to shards, on all threads, with only a part of the shards in memory at a time.
 
+use super::activity::Activity;
 use super::crew::{BATCH, Crew, Losses};
 use super::learner::Learner;
 use super::model::{Layout, Model};
@@ -9,7 +10,7 @@ use super::{Failure, Observer, Progress, Result, random_stream, start};
 use crate::engine::luffar::Weights;
 use crate::rules::luffar::Rule;
 use crate::storage;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,8 @@ use std::path::{Path, PathBuf};
 const IN_MEMORY: usize = 2_000_000;
 /// More held-out positions than this would tell no more.
 const MOST_HELD_OUT: usize = 200_000;
+/// About this many positions show what the hidden layer does.
+const WATCHED: usize = 10_000;
 
 /// How to fit.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +48,8 @@ struct Survey<'a> {
     shards: Vec<(&'a Path, usize)>,
     layouts: BTreeMap<Kind, Layout>,
     held_out: Sorted,
+    /// A few training positions from each shard.
+    watched: Sorted,
 }
 
 impl Survey<'_> {
@@ -136,12 +141,20 @@ impl Fit {
             .collect();
         taught.sort_unstable();
         taught.dedup();
-        let mut seats = from.0.to_vec();
+        // Every seat draws the same numbers, since they are to share them.
+        let (mut seats, mut activity) = (from.0.to_vec(), Activity::default());
         for &seat in &taught {
-            // The same numbers for every seat, since they are to share them.
-            start::wake(&mut seats[seat], &mut random_stream(self.seed, 1));
+            start::wake_regions(&mut seats[seat], &mut random_stream(self.seed, 1));
         }
-        Learner::new(seats, &taught, self.decay)
+        for (kind, samples) in &survey.watched {
+            activity.watch(&Model::new(&survey.layouts[kind], &seats), samples);
+        }
+        let (inputs, silent) = (activity.inputs(), activity.silent_units());
+        for &seat in &taught {
+            let random = &mut random_stream(self.seed, 3);
+            (silent.iter()).for_each(|&unit| inputs.revive(&mut seats[seat], unit, random));
+        }
+        Learner::new(seats, &taught, inputs, self.decay)
     }
 
     fn read(&self, path: &Path) -> Result<(Rule, Kind, [Vec<Sample>; 2])> {
@@ -153,11 +166,14 @@ impl Fit {
     /// Reads every shard, so that a bad one is found before any work is done.
     fn survey<'a>(&self, shards: &'a [PathBuf]) -> Result<Survey<'a>> {
         let (mut survey, mut held) = (Survey::default(), 0);
+        let random = &mut random_stream(self.seed, 4);
         for paths in shards.chunks(4 * rayon::current_num_threads()) {
             let read: Result<Vec<_>> = paths.par_iter().map(|path| self.read(path)).collect();
             for (path, (rule, kind, [training, held_out])) in paths.iter().zip(read?) {
                 survey.shards.push((path, training.len()));
                 (survey.layouts.entry(kind)).or_insert_with(|| Layout::new(rule, kind.1));
+                let watched = training.choose_multiple(random, WATCHED.div_ceil(shards.len()));
+                (survey.watched.entry(kind).or_default()).extend(watched.cloned());
                 if held < MOST_HELD_OUT {
                     held += held_out.len();
                     survey.held_out.entry(kind).or_default().extend(held_out);

@@ -3,6 +3,7 @@
 //! Every game teaches the shared part. A seat's own part learns more slowly and decays, so it keeps
 //! only what its rule really needs.
 
+use super::activity::Inputs;
 use super::adam::Adam;
 use crate::engine::luffar::Weights;
 use crate::engine::luffar::network::parameters::Parameters;
@@ -31,6 +32,7 @@ pub(super) struct Learner {
     own: Vec<Option<Part>>,
     /// The sums of the two, as of each seat's last refresh.
     pub seats: Vec<Parameters>,
+    inputs: Inputs,
     decay: f32,
 }
 
@@ -46,7 +48,7 @@ fn scale(numbers: &mut [f32], factor: f32) {
 
 impl Learner {
     /// Only the seats in `taught` will change. The shared part begins as their mean.
-    pub fn new(seats: Vec<Parameters>, taught: &[usize], decay: f32) -> Learner {
+    pub fn new(seats: Vec<Parameters>, taught: &[usize], inputs: Inputs, decay: f32) -> Learner {
         let mut shared = Part::new();
         for &seat in taught {
             let share = 1.0 / taught.len() as f32;
@@ -63,6 +65,7 @@ impl Learner {
             own: owns.collect(),
             shared,
             seats,
+            inputs,
             decay,
         }
     }
@@ -93,20 +96,23 @@ impl Learner {
         rate: f32,
     ) {
         let keep = 1.0 - rate * self.decay;
-        for (&seat, gradient) in seats.iter().zip(&*gradients) {
+        for (&seat, gradient) in seats.iter().zip(&mut *gradients) {
+            self.inputs.centre(gradient);
             let Some(own) = &mut self.own[seat] else {
                 continue;
             };
-            let weights = own.parameters.flat_mut();
-            own.adam
-                .step(weights, gradient.flat(), samples, rate * OWN_RATE);
-            scale(weights, keep);
+            self.inputs.take(&mut own.parameters, |weights| {
+                (own.adam).step(weights, gradient.flat(), samples, rate * OWN_RATE);
+            });
+            scale(own.parameters.flat_mut(), keep);
         }
         if let [first, second] = gradients {
             add_scaled(first.flat_mut(), second.flat(), 1.0);
         }
         let Part { parameters, adam } = &mut self.shared;
-        adam.step(parameters.flat_mut(), gradients[0].flat(), samples, rate);
+        self.inputs.take(parameters, |weights| {
+            adam.step(weights, gradients[0].flat(), samples, rate);
+        });
         // This pulls a line's own row towards zero, and so the line towards its class.
         scale(parameters.by_row.as_flattened_mut(), keep);
         for bias in parameters

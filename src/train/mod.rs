@@ -3,6 +3,7 @@
 //! For five in a row, `selfplay` writes games as `shard`s, `fit` learns from their `samples`, and
 //! `trial` plays the result against the best weights so far. `rounds` does that again and again.
 
+mod activity;
 mod adam;
 mod crew;
 mod fit;

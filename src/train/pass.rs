@@ -7,7 +7,7 @@ use super::model::{Gradient, Model};
 use super::samples::{Sample, sigmoid};
 use crate::engine::luffar::cells::{CELLS, Cell};
 use crate::engine::luffar::network::parameters::{
-    CELL_CEILING, LANES, POOL_SCALE, Parameters, REGION_CEILING, offset_class,
+    CELL_CEILING, HIDDEN, LANES, POOL_SCALE, Parameters, REGION_CEILING, WIDTH, offset_class,
 };
 use crate::engine::luffar::network::tiling::TILES;
 use crate::engine::luffar::simd::{Kernel, Vector};
@@ -64,6 +64,11 @@ impl Default for Scratch {
 }
 
 impl Scratch {
+    /// The hidden layer's inputs and outputs in the last pass.
+    pub fn hidden_layer(&self) -> ([f32; 2 * WIDTH], [f32; HIDDEN]) {
+        (bytemuck::cast(self.layers.pools), self.layers.hidden.0)
+    }
+
     /// A candidate's logit in the last pass.
     #[cfg(test)]
     pub fn logit(&self, cell: Cell) -> f32 {
@@ -90,6 +95,7 @@ impl Kernel for Pass<'_> {
         let (logit, value_slope) = self.value();
         self.policy();
         if let Some((gradient, weight)) = self.learn.take() {
+            let weight = weight * self.sample.trust;
             let hidden_slopes = self.policy_backwards(gradient, weight);
             let pool_slopes = self.value_backwards(gradient, value_slope, hidden_slopes);
             self.regions_backwards(gradient, pool_slopes[1]);

@@ -13,6 +13,8 @@ use std::sync::Arc;
 const HELD_OUT: u32 = 40;
 /// The moves that a policy target is spread over.
 const TAUGHT_MOVES: usize = 6;
+/// A shorter search mostly repeats the network's own first move, so its choice counts for less.
+const TRUSTED_NODES: f32 = 2_000.0;
 
 /// How a game's verdicts become targets.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +38,8 @@ pub(super) struct Sample {
     pub value: f32,
     /// Each move's chance, the search's choice first. All are zero where every move loses.
     pub moves: [(Cell, f32); TAUGHT_MOVES],
+    /// How much those chances count, up to 1.
+    pub trust: f32,
 }
 
 impl Sample {
@@ -61,8 +65,10 @@ impl Targets {
         let empty = &shard.empty;
         let mut board = Board::new(empty.rule(), empty.width(), empty.height());
         let mut parts = [Vec::new(), Vec::new()];
+        let trust = (shard.header.nodes as f32 / TRUSTED_NODES).min(1.0).powi(2);
         for game in &shard.games {
-            self.select(&mut board, game, &mut parts[usize::from(is_held_out(game))]);
+            let part = &mut parts[usize::from(is_held_out(game))];
+            self.select(&mut board, game, trust, part);
         }
         parts
     }
@@ -83,7 +89,7 @@ impl Targets {
     }
 
     /// Keeps the positions that the search would evaluate: no four to block and no quick win.
-    fn select(self, board: &mut Board, game: &TrainingGame, samples: &mut Vec<Sample>) {
+    fn select(self, board: &mut Board, game: &TrainingGame, trust: f32, samples: &mut Vec<Sample>) {
         let shared: Arc<[Point]> = game.moves.as_slice().into();
         board.replay(&game.moves[..game.opening()]);
         let plies = (game.opening()..).zip(self.values(game));
@@ -104,6 +110,7 @@ impl Targets {
                     ply: ply as u16,
                     value,
                     moves: self.chances(taught),
+                    trust,
                 });
             }
             board.advance(game.moves[ply]);

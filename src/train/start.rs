@@ -1,7 +1,7 @@
 //! The weights that training starts from.
 
 use crate::engine::luffar::Weights;
-use crate::engine::luffar::network::parameters::{HIDDEN, LANES, Parameters};
+use crate::engine::luffar::network::parameters::{LANES, Parameters};
 use crate::engine::luffar::network::weights::SEATS;
 use crate::engine::luffar::pattern::Pattern;
 use rand::Rng;
@@ -33,19 +33,11 @@ pub(crate) fn untrained(seed: u64) -> Weights {
     Weights(vec![*first; SEATS].into())
 }
 
-/// Gives random inputs to the parts that have none, as in weights of format 1: without them they
-/// would never learn. Nothing reads those parts yet, so the network's answers stay as they were.
-pub(super) fn wake(parameters: &mut Parameters, random: &mut impl Rng) {
+/// Gives random inputs to regions that have none, as in weights of format 1: without them they
+/// would never learn. Nothing reads them yet, so the network's answers stay as they were.
+pub(super) fn wake_regions(parameters: &mut Parameters, random: &mut impl Rng) {
     let mix = parameters.mix.as_flattened_mut().as_flattened_mut();
     if mix.iter().all(|&weight| weight == 0.0) {
         scatter(mix, -0.4, 0.4, random);
-    }
-    let inputs = parameters.hidden.as_flattened_mut();
-    for unit in 0..HIDDEN {
-        if inputs.iter().all(|weights| weights[unit] == 0.0) {
-            for weights in &mut *inputs {
-                weights[unit] = random.random_range(-0.1..0.1);
-            }
-        }
     }
 }

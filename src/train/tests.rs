@@ -1,3 +1,4 @@
+use super::activity::Activity;
 use super::crew::Crew;
 use super::ledger::Ledger;
 use super::model::{Layout, Model};
@@ -171,6 +172,34 @@ fn fitting_is_repeatable_lowers_the_loss_and_leaves_other_rules_alone() {
 }
 
 #[test]
+fn a_fit_revives_silent_units() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, file) = (folder.path(), folder.path().join("weights"));
+    fs::copy(fixture("format-1.games"), folder.join("a.games")).unwrap();
+    let [(rule, samples), _] = fixture_samples();
+    let silent = || {
+        let (layout, mut activity) = (Layout::new(rule, 15), Activity::default());
+        let weights = read_weights(&file).unwrap();
+        activity.watch(&Model::new(&layout, &weights.0), &samples);
+        activity.silent_units().len()
+    };
+    // Format 1 has half the units.
+    fs::copy(fixture("format-1.fmnet"), &file).unwrap();
+    assert!(silent() >= 32);
+    train("fit @ --from @ --out @", &[folder, &file, &file]).unwrap();
+    assert!(silent() < 8, "{}", silent());
+}
+
+#[test]
+fn a_short_search_teaches_its_moves_less() {
+    let mut shard = Shard::read(&fixture("format-2.games")).unwrap();
+    for (nodes, trust) in [(500, 0.0625), (2_000, 1.0), (50_000, 1.0)] {
+        shard.header.nodes = nodes;
+        assert_eq!(TARGETS.split(&shard).concat()[0].trust, trust);
+    }
+}
+
+#[test]
 fn a_run_in_pieces_ends_as_an_unbroken_one_and_promotes_a_winner() {
     let folder = tempfile::tempdir().unwrap();
     let [start, whole, broken] = ["start", "whole", "broken"].map(|name| folder.path().join(name));
@@ -246,13 +275,14 @@ fn the_gradient_is_the_slope_of_the_loss_in_every_layer() {
     for (rule, mut samples) in fixture_samples() {
         samples.retain(|sample| sample.moves[0].1 > 0.0);
         samples.truncate(40);
+        samples.iter_mut().for_each(|sample| sample.trust = 0.5);
         let (layout, mut seats) = (Layout::new(rule, 15), Weights::built_in().0.to_vec());
         // At zero, a bias holds every far cell on the kink of its clipping.
         for seat in &mut seats {
             (seat.bias.iter_mut().chain(&mut seat.region_bias)).for_each(|bias| *bias -= 0.0123);
         }
         let mut crew = Crew::new();
-        let gradients = crew.gradients(&Model::new(&layout, &seats), &samples, 0.5);
+        let gradients = crew.gradients(&Model::new(&layout, &seats), &samples, 1.0);
         for (number, layer) in layers.iter().enumerate() {
             let slopes: Vec<Vec<f32>> = gradients
                 .iter_mut()

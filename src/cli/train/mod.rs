@@ -55,7 +55,7 @@ struct RunArgs {
     #[arg(long, default_value_t = 300, value_parser = value_parser!(u64).range(1..))]
     shards: u64,
     /// Nodes for each move
-    #[arg(long, default_value_t = 2_500, value_parser = value_parser!(u64).range(100..))]
+    #[arg(long, default_value_t = 1_200, value_parser = value_parser!(u64).range(100..))]
     nodes: u64,
     /// The newest shards that each round fits to
     #[arg(long, default_value_t = 3_000, value_parser = value_parser!(u32).range(1..))]
@@ -135,19 +135,19 @@ struct Playing {
 #[derive(Debug, clap::Args)]
 struct Fitting {
     /// The first learning rate; it falls evenly to zero
-    #[arg(long, default_value_t = 0.004, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
     rate: f32,
     /// How strongly a line's weights are pulled towards its class's, and a rule's towards the others'
-    #[arg(long, default_value_t = 0.3, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     decay: f32,
     /// The share of a position's target that comes from the next position's, not its own score
-    #[arg(long, default_value_t = 0.75, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.85, value_parser = fraction)]
     foresight: f32,
     /// The share of the move target that is spread over the moves by the nodes that each took
     #[arg(long, default_value_t = 0.4, value_parser = fraction)]
     spread: f32,
     /// The weight of the move loss, against 1 for the value loss
-    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.4, value_parser = fraction)]
     policy: f32,
 }
 
