@@ -39,6 +39,13 @@ impl CellSet {
         self.0[cell.index() / 64] ^= 1 << (cell.0 % 64);
     }
 
+    /// A hash of the set.
+    #[inline(always)]
+    pub fn digest(&self) -> u64 {
+        let mix = |x: u64| (x ^ x >> 32).wrapping_mul(0x5851_f00d_6c3a_9e27);
+        self.0.iter().fold(0, |hash, &word| mix(hash ^ word))
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0

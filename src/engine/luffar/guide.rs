@@ -5,7 +5,8 @@
 //! here.
 
 use super::LuffarEngine;
-use super::node::{Expected, Window, is_hopeless, late_reduction};
+use super::margins::{is_hopeless, late_reduction};
+use super::node::{Expected, Window};
 use super::params::PLY;
 use super::threat::Threat;
 use super::worker::Worker;

@@ -3,9 +3,11 @@
 mod bench;
 pub(crate) mod board;
 pub(crate) mod cells;
+mod correction;
 mod ending;
 pub(crate) mod geometry;
 pub(crate) mod guide;
+mod margins;
 pub(crate) mod network;
 mod node;
 mod order;
@@ -151,7 +153,7 @@ impl Engine for LuffarEngine {
     fn clear(&mut self) {
         self.table.clear();
         for space in &mut self.workspaces {
-            (space.history, space.dead_ends) = Default::default();
+            (space.history, space.corrections, space.dead_ends) = Default::default();
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The selective principal variation search.
 //!
-//! A proven score is never a guess: moves are pruned only after one was found that does not lose,
-//! and a node under a threat is not cut off on its static value.
+//! A proven score is never a guess: moves are pruned only after one was found that does not lose.
 
 use super::cells::Cell;
+use super::correction::Likeness;
+use super::margins::{self, is_hopeless, late_reduction};
 use super::order::Picker;
 use super::params::{self, PLY};
 use super::tactics::Choices;
@@ -12,7 +13,6 @@ use super::worker::{MAX_PLY, Worker};
 use crate::engine::search::Meter;
 use crate::engine::search::score::{PROVEN, loss_in, win_in};
 use crate::engine::search::table::{Bound, Entry};
-use crate::engine::search::tuning::lateness;
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {
@@ -56,6 +56,15 @@ struct Node<'a> {
     favourite: Option<(Cell, i32)>,
     /// Leave the favourite out, to see whether any other move holds.
     without_favourite: bool,
+    /// Added to each move's gap, in judging whether it is worth a try.
+    handicap: i32,
+}
+
+/// Whether another move comes near the table's.
+enum Rival {
+    Untested,
+    None,
+    Scores(i32),
 }
 
 /// The table counts depth in half plies.
@@ -65,11 +74,6 @@ fn table_depth(depth: i32) -> u8 {
 
 fn table_move(cell: Option<Cell>) -> u16 {
     cell.map_or(0, |cell| cell.0 + 1)
-}
-
-/// The reduction for a move that comes after `earlier` others.
-pub(super) fn late_reduction(depth: i32, earlier: usize) -> i32 {
-    lateness(depth / PLY, earlier, params::late_reduction())
 }
 
 impl Worker<'_> {
@@ -102,6 +106,8 @@ impl Worker<'_> {
             }
         }
         let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
+        let faces_three = self.board.has(!self.board.mover(), Threat::WinningFour);
+        let depth = depth + params::threat_extension() * i32::from(faces_three);
         if depth <= 0 {
             return self.horizon(meter, eval, entry, window);
         }
@@ -149,19 +155,20 @@ impl Worker<'_> {
         entry: Option<Entry>,
         window: Window,
     ) -> i32 {
-        if eval >= window.beta {
+        let value = eval + self.corrections.get(Likeness::of(&self.board));
+        if value >= window.beta {
             if entry.is_none() {
-                self.remember(eval, eval, None, 0, Bound::Lower);
+                self.remember(value, eval, None, 0, Bound::Lower);
             }
-            return eval;
+            return value;
         }
         if let Some(win) = self.linked_fours(meter) {
             return self.claim(win, eval);
         }
         if entry.is_none_or(|entry| entry.depth == 0) && !meter.stopped() {
-            self.remember(eval, eval, None, 0, Bound::Exact);
+            self.remember(value, eval, None, 0, Bound::Exact);
         }
-        eval
+        value
     }
 
     /// Keeps a win by fours, and returns its score.
@@ -201,13 +208,17 @@ impl Worker<'_> {
         eval: i32,
         entry: Option<Entry>,
     ) -> i32 {
-        let choices = self.board.choices();
-        let quiet = expected != Expected::Principal && choices.others_lose_in.is_none();
-        let guess = entry
-            .filter(|entry| entry.settles(eval, eval))
-            .map_or(eval, |entry| entry.score);
-        let estimated = window.beta.abs() < PROVEN && guess.abs() < PROVEN;
-        if quiet && estimated && guess - params::stand_margin() * depth / PLY >= window.beta {
+        let (choices, likeness) = (self.board.choices(), Likeness::of(&self.board));
+        let (scout, threatened) = (
+            expected != Expected::Principal,
+            choices.others_lose_in.is_some(),
+        );
+        let value = eval + self.corrections.get(likeness);
+        let searched = entry.filter(|entry| entry.depth > 0 && entry.settles(value, value));
+        let guess = searched.map_or(value, |entry| entry.score);
+        // No proof and no principal line hangs on the score of such a node.
+        let loose = scout && window.beta.abs() < PROVEN && guess.abs() < PROVEN;
+        if loose && guess - margins::stand(depth, threatened) >= window.beta {
             return (guess + window.beta) / 2;
         }
         let fours_tried = entry.is_some_and(|entry| entry.depth > 0 || entry.bound != Bound::Lower);
@@ -220,9 +231,9 @@ impl Worker<'_> {
         {
             return self.claim(win, eval);
         }
-        if quiet
+        if scout
             && guess.abs() < PROVEN
-            && guess + params::razor_base() + params::razor_margin() * depth / PLY <= window.alpha
+            && guess + margins::razor(depth, threatened) <= window.alpha
         {
             return guess;
         }
@@ -232,10 +243,7 @@ impl Worker<'_> {
         if favourite.is_none() && depth >= 4 * PLY {
             depth -= params::unknown_reduction();
         }
-        let credited_depth = depth;
-        if expected != Expected::Principal && estimated {
-            depth -= lead_reduction(depth, guess - window.beta);
-        }
+        let lag = if loose { window.alpha - guess } else { 0 };
         let mut node = Node {
             depth,
             window,
@@ -243,15 +251,28 @@ impl Worker<'_> {
             choices: &choices,
             favourite: favourite.map(|cell| (cell, params::favourite_extension())),
             without_favourite: false,
+            handicap: margins::handicap(lag, threatened),
         };
-        if let (Some(cell), Some(entry)) = (favourite, entry)
-            && self.is_singular(meter, node, entry)
-        {
-            node.favourite = Some((cell, params::singular_extension()));
+        if let (Some(cell), Some(entry)) = (favourite, entry) {
+            let cuts = entry.score >= window.beta;
+            match self.rival(meter, node, entry) {
+                Rival::None => node.favourite = Some((cell, params::singular_extension())),
+                // Of two moves that seem to cut off, one will.
+                Rival::Scores(score) if cuts && loose && score >= window.beta => {
+                    return window.beta;
+                }
+                Rival::Scores(_) if cuts => {
+                    node.favourite = Some((cell, -params::rival_reduction()))
+                }
+                _ => {}
+            }
         }
-        let (score, best) = self.search_moves(meter, node);
+        let (mut score, best) = self.search_moves(meter, node);
         if meter.stopped() {
             return 0;
+        }
+        if loose && (window.beta..PROVEN).contains(&score) {
+            score -= (score - window.beta) * params::cut_discount() / 64;
         }
         // A selective search can miss what an earlier one proved.
         if let Some(proof) = entry.filter(Entry::is_proof)
@@ -266,18 +287,26 @@ impl Worker<'_> {
             _ if score > window.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        self.remember(score, eval, best, credited_depth, bound);
+        let shows_error = match bound {
+            Bound::Lower => score > value,
+            Bound::Upper => score < value,
+            Bound::Exact => true,
+        };
+        if shows_error {
+            self.corrections.learn(likeness, score - value, depth);
+        }
+        self.remember(score, eval, best, depth, bound);
         score
     }
 
-    /// Whether all other moves fall clearly short of the table's.
-    fn is_singular(&mut self, meter: &mut Meter, node: Node, entry: Entry) -> bool {
+    /// Searches the other moves at half depth, for one that comes near the table's.
+    fn rival(&mut self, meter: &mut Meter, node: Node, entry: Entry) -> Rival {
         let worth_testing = node.depth >= params::singular_depth() * PLY
             && entry.bound != Bound::Upper
             && entry.score.abs() < PROVEN
             && entry.depth >= table_depth(node.depth - 3 * PLY);
         if !worth_testing {
-            return false;
+            return Rival::Untested;
         }
         let bar = entry.score - params::singular_margin() * node.depth / PLY;
         let rest = Node {
@@ -287,12 +316,15 @@ impl Worker<'_> {
             without_favourite: true,
             ..node
         };
-        self.search_moves(meter, rest).0 <= bar
+        match self.search_moves(meter, rest).0 {
+            score if score > bar => Rival::Scores(score),
+            _ => Rival::None,
+        }
     }
 
     /// The best score, and its move if it raised alpha.
     fn search_moves(&mut self, meter: &mut Meter, mut node: Node) -> (i32, Option<Cell>) {
-        let (ply, mover) = (self.board.height, self.board.mover());
+        let ply = self.board.height;
         let threatened = node.choices.others_lose_in.is_some();
         let floor = node.choices.others_lose_in.unwrap_or(2);
         let (mut best, mut best_move, mut window) = (loss_in(ply + floor), None, node.window);
@@ -303,30 +335,22 @@ impl Worker<'_> {
         );
         let (mut tried, mut count) = ([Cell::default(); 8], 0);
         while let Some((cell, gap)) = picker.next(self, &node.choices.cells, threatened) {
-            if best > -PROVEN && is_hopeless(node.depth, count, gap) {
+            if best > -PROVEN && is_hopeless(node.depth, count, gap + node.handicap) {
                 break;
             }
             if self.board.is_forbidden(cell) {
                 continue;
             }
-            let mut depth = node.depth - PLY;
-            match node.favourite {
-                Some((favourite, extension)) if favourite == cell => depth += extension,
-                _ => {}
-            }
-            if threatened {
-                let delays = self.board.threat(mover, cell) >= Threat::Four;
-                depth += if delays {
-                    -params::delay_reduction()
-                } else {
-                    params::defence_extension()
-                };
-            }
+            let cost = match node.favourite {
+                _ if threatened => params::answer_cost(),
+                Some((favourite, extension)) if favourite == cell => PLY - extension,
+                _ => PLY,
+            };
             let reduction = (count > 0).then(|| reduction(&node, count, gap));
             let score = self.search_child(
                 meter,
                 cell,
-                depth.min(node.depth),
+                node.depth - cost,
                 reduction,
                 window,
                 node.expected,
@@ -363,7 +387,7 @@ impl Worker<'_> {
         &mut self,
         meter: &mut Meter,
         cell: Cell,
-        mut depth: i32,
+        depth: i32,
         reduction: Option<i32>,
         window: Window,
         expected: Expected,
@@ -380,9 +404,6 @@ impl Worker<'_> {
         let mut score = window.alpha + 1;
         if reduced < depth {
             score = -self.search(meter, reduced, scout, Expected::Cut);
-            if score > window.alpha + params::surprise_margin() {
-                depth += params::surprise_extension();
-            }
         }
         let open =
             |score: i32| score > window.alpha && (score < PROVEN || score == window.alpha + 1);
@@ -395,19 +416,6 @@ impl Worker<'_> {
         self.undo();
         score
     }
-}
-
-/// Whether a move is too late or too unlikely to try, and so are all after it.
-#[inline(always)]
-pub(super) fn is_hopeless(depth: i32, earlier: usize, gap: i32) -> bool {
-    let width = params::width_base() + params::width_growth() * depth * depth / (16 * PLY * PLY);
-    earlier as i32 >= width || gap > params::gap_base() + params::gap_growth() * depth / PLY
-}
-
-/// Depth taken from a node whose value seems to lie `lead` above beta, and so needs less proof.
-#[inline(always)]
-fn lead_reduction(depth: i32, lead: i32) -> i32 {
-    (lead * params::lead_reduction() / 64).clamp(0, depth / 3)
 }
 
 #[inline(always)]

@@ -487,5 +487,5 @@ fn every_weights_format_opens_with_its_meaning() {
 #[test]
 fn the_bench_signatures_hold() {
     let signatures: Vec<u64> = Rule::ALL.iter().map(|&rule| bench_at(rule, 9).0).collect();
-    assert_eq!(signatures, [66840, 61659, 114204, 80285, 88323]);
+    assert_eq!(signatures, [63001, 63383, 117616, 92620, 88969]);
 }

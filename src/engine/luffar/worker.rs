@@ -2,8 +2,10 @@
 
 use super::board::{Board, MAX_EVALUATED};
 use super::cells::{CELLS, Cell, CellSet};
+use super::correction::Corrections;
+use super::margins::{flattened, is_hopeless, late_reduction};
 use super::network::{Evaluator, Network, ScoredMove};
-use super::node::{Expected, Window, is_hopeless, late_reduction};
+use super::node::{Expected, Window};
 use super::order::{History, MoveList};
 use super::params::{self, PLY};
 use super::threat::Threat;
@@ -23,6 +25,7 @@ pub(super) struct Workspace {
     pub board: Board,
     pub evaluator: Evaluator,
     pub history: History,
+    pub corrections: Corrections,
     pub dead_ends: DeadEnds,
     /// The nodes that each first move has taken in this search.
     pub efforts: Box<[u64; CELLS]>,
@@ -39,6 +42,7 @@ impl Workspace {
             evaluator: Evaluator::new(network, &board),
             board,
             history: History::default(),
+            corrections: Corrections::default(),
             dead_ends: DeadEnds::default(),
             efforts: bytemuck::zeroed_box(),
             lists: vec![MoveList::default(); 2 * MAX_EVALUATED],
@@ -96,7 +100,7 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     pub fn evaluate(&mut self) -> i32 {
-        self.space.evaluator.value(&self.space.board)
+        flattened(self.space.evaluator.value(&self.space.board))
     }
 
     #[inline(always)]
@@ -184,7 +188,7 @@ impl<'a> Worker<'a> {
 impl Searcher for Worker<'_> {
     type Move = Point;
     const MAX_DEPTH: u32 = 90;
-    const ASPIRATION: i32 = 30;
+    const ASPIRATION: i32 = 48;
 
     fn estimate(&mut self) -> i32 {
         self.evaluate()
@@ -213,7 +217,7 @@ impl Searcher for Worker<'_> {
             return loss_in(1);
         }
         let depth = depth as i32 * PLY;
-        if alpha > -PROVEN && is_hopeless(depth + params::root_allowance(), searched / 2, 0) {
+        if alpha > -PROVEN && is_hopeless(depth, searched / 2, 0) {
             return alpha;
         }
         let before = meter.nodes();
