@@ -9,7 +9,6 @@ use crate::rules::Game;
 use crate::rules::luffar::Position;
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use std::sync::atomic::AtomicBool;
 
 /// An opening is drawn again if a short search scores it beyond this.
 const FAIR_OPENING: i16 = 250;
@@ -51,8 +50,7 @@ impl Player {
             hash_bytes: (self.nodes as usize).saturating_mul(128).min(64 << 20),
             ..Request::default()
         };
-        let stop = AtomicBool::new(false);
-        let report = self.engine.search(position, &request, &stop, &mut |_| {})?;
+        let report = self.engine.choose(position, &request)?;
         let choice = report.line[0];
         let percent = |nodes: u64| (100 * nodes / report.nodes.max(1)) as u8;
         let efforts = self

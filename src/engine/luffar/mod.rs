@@ -93,17 +93,26 @@ impl LuffarEngine {
         self.workspaces
             .resize_with(threads.max(1), || Workspace::new(game, network.clone()));
     }
-}
 
-impl Engine for LuffarEngine {
-    type Game = Position;
+    /// Searches as [`Engine::search`] does, but leaves a proven line unfinished. Finishing it can
+    /// take longer than a short search.
+    pub(crate) fn choose(
+        &mut self,
+        game: &Position,
+        request: &Request<Point>,
+    ) -> Option<Report<Point>> {
+        let stop = AtomicBool::new(false);
+        self.deepen(game, request, &stop, &mut |_| {}, &mut |_, _| {})
+    }
 
-    fn search(
+    /// Searches, and lets `finish` work on each report before anyone sees it.
+    fn deepen(
         &mut self,
         game: &Position,
         request: &Request<Point>,
         stop: &AtomicBool,
         observer: &mut dyn FnMut(Event<Point>),
+        finish: &mut dyn FnMut(&mut Report<Point>, &Table),
     ) -> Option<Report<Point>> {
         let guide = self.guide.take();
         if game.outcome().is_some() {
@@ -118,18 +127,12 @@ impl Engine for LuffarEngine {
             .map(|space| Worker::new(space, &self.table, game))
             .collect();
         let moves = workers[0].root_moves(&request.excluded);
-        let mut complete = |mut report: Report<Point>| {
-            ending::complete(
-                &mut report,
-                game,
-                &self.table,
-                &request.clock,
-                &mut self.spare_board,
-            );
+        let mut finished = |mut report: Report<Point>| {
+            finish(&mut report, &self.table);
             report
         };
         let observer = &mut |event: Event<Point>| match event {
-            Event::Line(report) => observer(Event::Line(complete(report))),
+            Event::Line(report) => observer(Event::Line(finished(report))),
             other => observer(other),
         };
         let team = &mut self.team;
@@ -137,9 +140,28 @@ impl Engine for LuffarEngine {
             Some(guide) => guide.deepen(team, &mut workers, &moves, request, stop, observer),
             None => team.deepen(&mut workers, &moves, request, stop, observer),
         };
-        let report = report.map(complete);
+        let report = report.map(finished);
         self.workspaces
             .extend(workers.into_iter().map(Worker::into_workspace));
+        report
+    }
+}
+
+impl Engine for LuffarEngine {
+    type Game = Position;
+
+    fn search(
+        &mut self,
+        game: &Position,
+        request: &Request<Point>,
+        stop: &AtomicBool,
+        observer: &mut dyn FnMut(Event<Point>),
+    ) -> Option<Report<Point>> {
+        let mut spare = self.spare_board.take();
+        let report = self.deepen(game, request, stop, observer, &mut |report, table| {
+            ending::complete(report, game, table, &request.clock, &mut spare);
+        });
+        self.spare_board = spare;
         report
     }
 
