@@ -98,10 +98,12 @@ pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     array
 }
 
+/// A product with this spreads a number's bits into the high ones.
+pub(super) const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The hash of `what` (0 and 1 for the colours, 2 for a dead stone) on a cell.
 #[inline(always)]
 pub(super) fn stone_key(cell: Cell, what: usize) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |x: u64| (x ^ x >> 29).wrapping_mul(GOLDEN_RATIO);
     mix(mix(mix((cell.index() * 4 + what + 1) as u64)))
 }

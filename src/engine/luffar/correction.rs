@@ -2,8 +2,9 @@
 //!
 //! A search stays near one position, so the network makes the same few mistakes all over its tree.
 
-use super::board::Board;
+use super::board::{Board, GOLDEN_RATIO};
 use super::params::{self, PLY};
+use crate::engine::search::tuning::nudge;
 use crate::rules::Side;
 
 const SLOTS: usize = 1 << 14;
@@ -28,7 +29,7 @@ impl Likeness {
             u64::from(last) << 16 | u64::from(before),
             fours[0].digest() ^ fours[1].digest().rotate_left(32),
         ];
-        let slot = |key: u64| key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2());
+        let slot = |key: u64| key.wrapping_mul(GOLDEN_RATIO) >> (64 - SLOTS.ilog2());
         Likeness(keys.map(|key| slot(key) as usize ^ board.mover().index()))
     }
 }
@@ -59,8 +60,7 @@ impl Corrections {
         let step = error.clamp(-LARGEST_ERROR, LARGEST_ERROR) * weight / (16 * PLY);
         let step = step.clamp(-FULL / 4, FULL / 4);
         for (table, slot) in self.0.iter_mut().zip(slots) {
-            let entry = &mut table[slot % SLOTS];
-            *entry += (step - i32::from(*entry) * step.abs() / FULL) as i16;
+            nudge(&mut table[slot % SLOTS], step, FULL);
         }
     }
 }

@@ -6,6 +6,7 @@ use super::network::{Evaluator, ScoredMove};
 use super::params::{self, PLY};
 use super::simd::{Kernel, Simd, Vector};
 use super::worker::Worker;
+use crate::engine::search::tuning::nudge;
 
 const FULL_HISTORY: i32 = 4096;
 
@@ -39,7 +40,7 @@ impl History {
         for &cell in tried {
             let credit = &mut self.credits[side.index()][cell.index()];
             let change = if cell == best { step } else { -step / 2 };
-            *credit += (change - i32::from(*credit) * change.abs() / FULL_HISTORY) as i16;
+            nudge(credit, change, FULL_HISTORY);
             let bonus = i32::from(*credit) * params::history_weight() / FULL_HISTORY;
             self.bonuses[side.index()][cell.index()] = bonus as i16;
         }

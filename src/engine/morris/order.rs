@@ -3,6 +3,7 @@
 use super::board::{Board, Move};
 use super::geometry::Geometry;
 use super::params;
+use crate::engine::search::tuning;
 
 const HISTORY_LIMIT: i32 = 8_192;
 /// The most that [`History::merit`] reaches.
@@ -89,9 +90,7 @@ impl History {
     /// Rewards `mv`, or with a negative `bonus` blames it.
     #[inline(always)]
     pub fn update(&mut self, ply: usize, last: Move, mv: Move, bonus: i32) {
-        let nudge = |value: &mut i16| {
-            *value += (bonus - i32::from(*value) * bonus.abs() / HISTORY_LIMIT) as i16;
-        };
+        let nudge = |value: &mut i16| tuning::nudge(value, bonus, HISTORY_LIMIT);
         if mv.is_capture() {
             nudge(&mut self.victims[ply % 2][mv.capture() as usize]);
         } else {
