@@ -1,4 +1,4 @@
-//! A book of random openings that an engine finds level.
+//! A book of random openings that an engine finds level, or leaning to one side.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::{ControlFlow, RangeInclusive};
@@ -8,10 +8,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::adjudicate;
-use super::crew::Crew;
+use super::crew::{Bench, Crew};
 use super::error::{RefereeError, Result};
 use crate::game::{Board, Move, Setup};
-use crate::players::{Player, PlayerError};
+use crate::players::{EngineSettings, Player, PlayerError};
 
 /// We give up after this many candidates in a row that add nothing to the book.
 const MAX_MISSES: u32 = 2000;
@@ -20,9 +20,15 @@ const MAX_UNSCORED: u32 = 20;
 /// Luffar stones lie within this distance of the opening's centre, so that they interact.
 const SPREAD: u8 = 3;
 
+/// From this many nodes on, a judge sees only the candidates that its screens have passed.
+const SCREENED_FROM: u64 = 100_000;
+/// The screens search these fractions of its nodes.
+const SCREENS: [u64; 2] = [256, 16];
+
+#[derive(PartialEq)]
 enum Finding {
-    Level(Vec<Move>),
-    Uneven,
+    Wanted,
+    Unwanted,
     Unscored,
 }
 
@@ -30,13 +36,26 @@ pub(crate) struct Search {
     pub setup: Setup,
     pub seed: u64,
     pub lengths: RangeInclusive<usize>,
-    /// The largest score that is level.
-    pub margin: i64,
+    /// How far from zero an opening's score may lie, either way.
+    pub scores: RangeInclusive<i64>,
+}
+
+/// The engines of a [`Search`]'s crew: the judge, then its screens if it needs any.
+pub(crate) fn judges(judge: EngineSettings) -> Vec<EngineSettings> {
+    let deep = judge.nodes.filter(|&nodes| nodes >= SCREENED_FROM);
+    let screen = |nodes: u64| EngineSettings {
+        nodes: Some(nodes),
+        ..judge.clone()
+    };
+    let screens = deep.map(|nodes| SCREENS.map(|part| screen(nodes / part)));
+    std::iter::once(judge)
+        .chain(screens.into_iter().flatten())
+        .collect()
 }
 
 impl Search {
     /// Hands `count` openings to `found`, each with the number of candidates tried so far, unless
-    /// the user interrupts. The crew's one engine is the judge.
+    /// the user interrupts. The crew's engines are the [`judges`].
     pub fn run(
         &self,
         crew: &Crew,
@@ -52,19 +71,17 @@ impl Search {
         crew.run(
             0..,
             |bench, number| {
-                Ok((
-                    number,
-                    self.examine(bench.seat([0])[0], self.candidate(number))?,
-                ))
+                let board = self.candidate(number);
+                let finding = self.judge(bench, crew.engines.len() > 1, &board)?;
+                Ok((number, (finding, board.moves())))
             },
             |finding| {
                 waiting.extend(finding);
-                while let Some(finding) = waiting.remove(&tried) {
+                while let Some((finding, moves)) = waiting.remove(&tried) {
                     tried += 1;
                     misses += 1;
-                    any_score |= !matches!(finding, Finding::Unscored);
-                    if let Finding::Level(moves) = finding
-                        && positions.insert(canonical(self.setup, &moves))
+                    any_score |= finding != Finding::Unscored;
+                    if finding == Finding::Wanted && positions.insert(canonical(self.setup, &moves))
                     {
                         found(&moves, tried);
                         misses = 0;
@@ -111,27 +128,50 @@ impl Search {
         board
     }
 
-    /// Both sides must find it level: the mover now, and the other after the mover's best.
+    fn judge(
+        &self,
+        bench: &mut Bench,
+        is_screened: bool,
+        board: &Board,
+    ) -> std::result::Result<Finding, PlayerError> {
+        if !is_screened {
+            return self.examine(bench.seat([0])[0], board.clone(), 2);
+        }
+        // The screens have heard both sides, so the deep search is made only once.
+        for (judge, plies) in bench.seat([1, 2, 0]).into_iter().zip([2, 2, 1]) {
+            match self.examine(judge, board.clone(), plies)? {
+                Finding::Wanted => {}
+                other => return Ok(other),
+            }
+        }
+        Ok(Finding::Wanted)
+    }
+
+    /// Asks for a score now, and with two `plies` again after the mover's best.
     fn examine(
         &self,
         judge: &mut Player,
         mut board: Board,
+        plies: usize,
     ) -> std::result::Result<Finding, PlayerError> {
-        let opening = board.moves();
-        for _ in 0..2 {
+        let mut earlier = 0;
+        for _ in 0..plies {
             if board.outcome().is_some() {
-                return Ok(Finding::Uneven);
+                return Ok(Finding::Unwanted);
             }
             judge.new_game()?;
             let answer = judge.choose(&board)?;
-            let Some(score) = answer.score else {
+            let Some(score) = answer.score.map(adjudicate::value) else {
                 return Ok(Finding::Unscored);
             };
-            if adjudicate::value(score).abs() > self.margin || board.play(answer.reply).is_err() {
-                return Ok(Finding::Uneven);
+            let both_claim_it = *self.scores.start() > 0 && score.signum() == earlier;
+            earlier = score.signum();
+            let fits = self.scores.contains(&score.abs()) && !both_claim_it;
+            if !fits || board.play(answer.reply).is_err() {
+                return Ok(Finding::Unwanted);
             }
         }
-        Ok(Finding::Level(opening))
+        Ok(Finding::Wanted)
     }
 }
 

@@ -187,3 +187,32 @@ fn a_book_is_made_of_what_the_engine_finds_level() {
     assert_has(&book("--margin 19").exits(1).stderr, "found only 0 of 30");
     lab.refuses("openings @a", "the engine reports no scores");
 }
+
+#[test]
+fn a_leaning_book_holds_what_the_deep_search_finds_leaning() {
+    use fivemill::engine::luffar::LuffarEngine;
+    use fivemill::engine::{Engine, Request};
+    use fivemill::rules::Game;
+    use fivemill::rules::luffar::{Position, Rule, parse_moves};
+
+    let lab = Lab::new();
+    let command = "openings --count 4 --lean 90 --margin 220 --engine cmd=builtin nodes=100000";
+    let book = lab.run(command).exits(0).stdout;
+    assert_has(&book, "4 openings that lean by 90 to 220");
+    for opening in book.lines().skip(1) {
+        let mut game = Position::new(Rule::Standard, 15).unwrap();
+        let moves = parse_moves(opening).unwrap();
+        moves.into_iter().for_each(|at| game.play(at).unwrap());
+        let report = LuffarEngine::default().best(&game, &Request::new().nodes(100_000));
+        let score = report.unwrap().score.value();
+        assert!((90..=220).contains(&score.abs()), "{opening}: {score}");
+    }
+
+    // Both sides claim the advantage.
+    let vain = lab.run("openings @a:score=20 --lean 10");
+    assert_has(&vain.exits(1).stderr, "found only 0");
+    assert_has(
+        &lab.run("openings --lean 90").exits(2).stderr,
+        "raise --margin",
+    );
+}

@@ -1,4 +1,4 @@
-//! `openings`: a book of random openings that an engine finds level.
+//! `openings`: a book of random openings that an engine finds level, or leaning to one side.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -14,13 +14,13 @@ use crate::players::{Cmd, EngineSettings};
 use crate::records::openings::format_opening;
 use crate::referee::config::{EngineKeys, WorkerKeys};
 use crate::referee::crew::Crew;
-use crate::referee::openings::Search;
+use crate::referee::openings::{Search, judges};
 use crate::setting::{number, range};
 use crate::storage::Output;
 
 const DEFAULT_NODES: u64 = 50_000;
 
-/// Generate a balanced opening book with any engine that reports scores
+/// Generate a level or leaning opening book with any engine that reports scores
 #[derive(Args)]
 #[command(mut_arg("engine", help(format!(
     "The judge, with the keys of a match [default: cmd=builtin nodes={DEFAULT_NODES}]"
@@ -36,9 +36,12 @@ pub struct Openings {
     /// Moves in an opening, both sides counted
     #[arg(long, value_name = "N[-M]", default_value = "3-6", value_parser = |text: &str| range(text, 1..=40))]
     moves: RangeInclusive<usize>,
-    /// The largest score that is level, on the engine's scale
+    /// The largest score for either side, on the engine's scale
     #[arg(long, value_name = "SCORE", default_value_t = 50)]
     margin: u32,
+    /// The least score for either side. Openings that lean tell near-equal engines apart sooner
+    #[arg(long, value_name = "SCORE", default_value_t = 0)]
+    lean: u32,
     /// Fixes the candidates
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = |text: &str| number(text, 0..=u64::MAX))]
     seed: u64,
@@ -53,6 +56,12 @@ pub struct Openings {
 }
 
 pub fn run(flags: Openings) -> Result {
+    let (lean, margin) = (flags.lean, flags.margin);
+    if lean > margin {
+        return Err(CliError::Input(format!(
+            "no score is at least --lean {lean} and at most --margin {margin}; raise --margin"
+        )));
+    }
     let draft = flags.keys.draft()?;
     let setup = draft.setup()?;
     let builtin = EngineSettings {
@@ -66,16 +75,15 @@ pub fn run(flags: Openings) -> Result {
     let claim = |out: &PathBuf| Output::claim(out, flags.force, judge.home.files());
     let out = flags.out.as_ref().map(claim).transpose()?;
     let count = flags.count as usize;
-    let margin = flags.margin;
     let search = Search {
         setup,
         seed: flags.seed,
         lengths: flags.moves,
-        margin: margin.into(),
+        scores: lean.into()..=margin.into(),
     };
     let crew = Crew {
         workers: &draft.workers()?,
-        engines: &[judge],
+        engines: &judges(judge),
         setup,
     };
 
@@ -91,8 +99,11 @@ pub fn run(flags: Openings) -> Result {
     // What was found is kept even if the search then failed.
     let found = lines.len();
     if found > 0 {
-        let book =
-            format!("# {setup}: {found} openings within {margin} of level\n") + &lines.concat();
+        let kind = match lean {
+            0 => format!("within {margin} of level"),
+            _ => format!("that lean by {lean} to {margin}"),
+        };
+        let book = format!("# {setup}: {found} openings {kind}\n") + &lines.concat();
         match out {
             Some(out) => out.write(book)?,
             None => console::print(book)?,
