@@ -16,6 +16,8 @@ use std::array::from_fn;
 const INPUTS: usize = 2 * WIDTH;
 /// An input that hardly varies is treated as if it varied this much.
 const LEAST_SPREAD: f32 = 0.125;
+/// So many inputs move a unit at once, that each takes only this part of its step.
+const SLOWING: f32 = 0.25;
 /// A unit is silent if it fires in fewer than one of this many positions.
 const RARE: usize = 200;
 
@@ -71,8 +73,16 @@ impl Inputs {
             weights[unit] = random.random_range(-0.15..0.15) / self.spreads[input];
             parameters.hidden_bias[unit] -= weights[unit] * self.means[input];
         }
-        parameters.value[unit] = if random.random() { 0.03 } else { -0.03 };
+        parameters.value[0][unit] = if random.random() { 0.03 } else { -0.03 };
         parameters.policy_by_hidden[unit].fill(0.0);
+        parameters.fine.output_by_hidden[unit].fill(0.0);
+        parameters.upper[unit]
+            .iter_mut()
+            .for_each(|weight| *weight *= 0.1);
+        parameters
+            .by_situation
+            .iter_mut()
+            .for_each(|bias| bias[unit] = 0.0);
     }
 
     /// Turns a gradient into the one that inputs with a mean of zero would have given.
@@ -93,7 +103,8 @@ impl Inputs {
         step(parameters.flat_mut());
         let rows = parameters.hidden.as_flattened_mut().iter_mut();
         for (input, (row, old)) in rows.zip(before.as_flattened()).enumerate() {
-            let changes: [f32; HIDDEN] = from_fn(|at| (row[at] - old[at]) / self.spreads[input]);
+            let changes: [f32; HIDDEN] =
+                from_fn(|at| (row[at] - old[at]) * SLOWING / self.spreads[input]);
             *row = from_fn(|at| old[at] + changes[at]);
             add_scaled(&mut parameters.hidden_bias, &changes, -self.means[input]);
         }

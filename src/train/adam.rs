@@ -1,5 +1,7 @@
 //! The optimiser, for any list of numbers.
 
+use crate::engine::luffar::simd::{Kernel, Simd, Vector};
+
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.998;
 /// Large enough that a weight whose input was seen once does not take a full step.
@@ -25,9 +27,33 @@ impl Adam {
         self.steps += 1;
         let step =
             rate * (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
-        let moments = self.mean.iter_mut().zip(&mut self.variance);
-        let share = 1.0 / samples as f32;
-        for ((weight, sum), (mean, variance)) in weights.iter_mut().zip(gradient).zip(moments) {
+        Simd::widest().run(Step {
+            adam: self,
+            weights,
+            gradient,
+            share: 1.0 / samples as f32,
+            step,
+        });
+    }
+}
+
+struct Step<'a> {
+    adam: &'a mut Adam,
+    weights: &'a mut [f32],
+    gradient: &'a [f32],
+    share: f32,
+    step: f32,
+}
+
+impl Kernel for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let (share, step) = (self.share, self.step);
+        let moments = self.adam.mean.iter_mut().zip(&mut self.adam.variance);
+        let weights = self.weights.iter_mut().zip(self.gradient);
+        for ((weight, sum), (mean, variance)) in weights.zip(moments) {
             // The tiny term keeps the moments of unused weights from going subnormal, which is slow.
             let slope = sum * share + 1e-15;
             *mean += (1.0 - MOMENTUM) * (slope - *mean);

@@ -1,17 +1,18 @@
 //! Passing samples through the network on all threads.
 
 use super::model::{Gradient, Model};
-use super::pass::{Pass, Scratch, Totals};
+use super::pass::{Emphasis, Pass, Scratch, Totals};
 use super::samples::Sample;
 use crate::engine::luffar::network::parameters::Parameters;
 use crate::engine::luffar::simd::Simd;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
-/// The positions of one step of the optimiser.
-pub(super) const BATCH: usize = 512;
-/// A thread's share of a batch is at least this, or adding up gradients would take the longer.
-const LEAST_SHARE: usize = 64;
+/// The fewest and the most positions in one step of the optimiser.
+pub(super) const BATCH: RangeInclusive<usize> = 512..=4096;
+/// More threads than this would spend the longer adding up their gradients.
+const MOST_THREADS: usize = 8;
 
 /// Means over positions.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -29,18 +30,18 @@ pub(super) struct Crew(Vec<(Scratch, Gradient)>);
 
 impl Crew {
     pub fn new() -> Crew {
-        let threads = rayon::current_num_threads().min(BATCH / LEAST_SHARE);
+        let threads = rayon::current_num_threads().min(MOST_THREADS);
         Crew((0..threads).map(|_| Default::default()).collect())
     }
 
-    /// Shares out the samples. With a weight for the policy, each thread adds up its gradient.
-    pub fn pass(&mut self, model: &Model, samples: &[Sample], policy: Option<f32>) {
+    /// Shares out the samples. With an `emphasis`, each thread adds up its gradient.
+    pub fn pass(&mut self, model: &Model, samples: &[Sample], emphasis: Option<Emphasis>) {
         let (share, simd) = (samples.len().div_ceil(self.0.len()), Simd::widest());
         let hands = self.0.par_iter_mut().enumerate();
         hands.for_each(|(index, (scratch, gradient))| {
             gradient.clear(model.layout);
             for sample in samples.iter().skip(index * share).take(share) {
-                let learn = policy.map(|weight| (&mut *gradient, weight));
+                let learn = emphasis.map(|emphasis| (&mut *gradient, emphasis));
                 simd.run(Pass {
                     model,
                     sample,
@@ -53,8 +54,13 @@ impl Crew {
     }
 
     /// The gradient for each of the model's colours.
-    pub fn gradients(&mut self, model: &Model, batch: &[Sample], policy: f32) -> &mut [Parameters] {
-        self.pass(model, batch, Some(policy));
+    pub fn gradients(
+        &mut self,
+        model: &Model,
+        batch: &[Sample],
+        emphasis: Emphasis,
+    ) -> &mut [Parameters] {
+        self.pass(model, batch, Some(emphasis));
         let ((_, sum), others) = self.0.split_first_mut().expect("there is a thread");
         others
             .iter()

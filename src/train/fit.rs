@@ -4,6 +4,7 @@ use super::activity::Activity;
 use super::crew::{BATCH, Crew, Losses};
 use super::learner::Learner;
 use super::model::{Layout, Model};
+use super::pass::Emphasis;
 use super::samples::{Sample, Targets};
 use super::shard::Shard;
 use super::{Observer, Progress, Result, TrainError, random_stream, start};
@@ -21,6 +22,12 @@ const IN_MEMORY: usize = 2_000_000;
 const MOST_HELD_OUT: usize = 200_000;
 /// About this many positions show what the hidden layer does.
 const WATCHED: usize = 10_000;
+
+/// The weight of the uncertainty's loss, against 1 for the value's.
+const UNCERTAINTY_WEIGHT: f32 = 0.05;
+
+/// A long fit takes larger batches, not more steps than this: they are quicker and less noisy.
+const STEPS: u64 = 12_000;
 
 /// How to fit.
 #[derive(Debug, Clone, Copy)]
@@ -95,6 +102,11 @@ impl Fit {
             held_out: losses,
             training: None,
         });
+        let batch = ((total / STEPS) as usize).clamp(*BATCH.start(), *BATCH.end());
+        let emphasis = Emphasis {
+            policy: self.policy,
+            uncertainty: UNCERTAINTY_WEIGHT,
+        };
         let (mut random, mut done) = (random_stream(self.seed, 2), 0);
         for number in 1..=self.epochs {
             survey.shards.shuffle(&mut random);
@@ -108,13 +120,13 @@ impl Fit {
                     .iter()
                     .map(|(kind, all)| (&survey.layouts[kind], all));
                 let batches = kinds
-                    .flat_map(|(layout, all)| all.chunks(BATCH).map(move |batch| (layout, batch)));
+                    .flat_map(|(layout, all)| all.chunks(batch).map(move |batch| (layout, batch)));
                 let mut batches: Vec<_> = batches.collect();
                 batches.shuffle(&mut random);
                 for (layout, batch) in batches {
                     layout.seats.iter().for_each(|&seat| learner.refresh(seat));
                     let model = Model::new(layout, &learner.seats);
-                    let gradients = crew.gradients(&model, batch, self.policy);
+                    let gradients = crew.gradients(&model, batch, emphasis);
                     let rate = self.rate * (1.0 - done as f32 / total as f32);
                     learner.step(&layout.seats, gradients, batch.len(), rate);
                     done += batch.len();
@@ -144,7 +156,7 @@ impl Fit {
         // Every seat draws the same numbers, since they are to share them.
         let (mut seats, mut activity) = (from.0.to_vec(), Activity::default());
         for &seat in &taught {
-            start::wake_regions(&mut seats[seat], &mut random_stream(self.seed, 1));
+            start::wake(&mut seats[seat], &mut random_stream(self.seed, 1));
         }
         for (kind, samples) in &survey.watched {
             activity.watch(&Model::new(&survey.layouts[kind], &seats), samples);

@@ -2,6 +2,7 @@
 //!
 //! Sums are taken in a fixed order, so every instruction set gives the same result.
 
+use crate::engine::luffar::cells::bits;
 use crate::engine::luffar::network::parameters::{LANES, WIDTH};
 use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use std::ops::{Add, AddAssign, Mul};
@@ -74,12 +75,22 @@ impl Row {
         *sums = (Row(*sums) + self).0;
     }
 
+    /// The lanes that are not zero.
+    #[inline(always)]
+    pub fn live(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut live = 0;
+        for lane in 0..WIDTH {
+            live |= u64::from(self.0[lane] != 0.0) << lane;
+        }
+        bits(live)
+    }
+
     /// The outputs of a matrix with these inputs.
     #[inline(always)]
     pub fn times(&self, matrix: &[[f32; WIDTH]; WIDTH]) -> Row {
         let mut outputs = Row::ZERO;
-        for (&input, weights) in self.0.iter().zip(matrix) {
-            outputs += Row(*weights) * input;
+        for lane in self.live() {
+            outputs += Row(matrix[lane]) * self.0[lane];
         }
         outputs
     }
@@ -94,7 +105,7 @@ impl Row {
     ) -> Row {
         let mut input_slopes = Row::ZERO;
         // An input at zero was clipped, and so passes no slope on.
-        for lane in (0..WIDTH).filter(|&lane| self.0[lane] != 0.0) {
+        for lane in self.live() {
             (slopes * self.0[lane]).add_to(&mut gradient[lane]);
             input_slopes.0[lane] = Row(matrix[lane]).dot(slopes);
         }
@@ -159,6 +170,7 @@ impl Mul<f32> for Row {
     }
 }
 
+#[inline(always)]
 pub(super) fn add_scaled(sum: &mut [f32], terms: &[f32], factor: f32) {
     for (sum, term) in sum.iter_mut().zip(terms) {
         *sum += term * factor;

@@ -11,6 +11,8 @@ use crate::engine::luffar::network::parameters::Parameters;
 
 /// How fast a seat's own part learns, against the shared one.
 const OWN_RATE: f32 = 0.3;
+/// How fast the dense layers decay, against the rows.
+const LAYER_DECAY: f32 = 0.3;
 /// What the weights file and the integer network can hold.
 const MAX_WEIGHT: f32 = 7.9;
 
@@ -39,6 +41,30 @@ pub(super) struct Learner {
 
 fn scale(numbers: &mut [f32], factor: f32) {
     numbers.iter_mut().for_each(|number| *number *= factor);
+}
+
+/// Without this, a long fit lets the dense layers grow until [`MAX_WEIGHT`] cuts them off.
+fn decay_layers(parameters: &mut Parameters, keep: f32) {
+    let layers = [
+        parameters.mix.as_flattened_mut().as_flattened_mut(),
+        parameters.hidden.as_flattened_mut().as_flattened_mut(),
+        &mut parameters.hidden_bias,
+        parameters.by_situation.as_flattened_mut(),
+        parameters.upper.as_flattened_mut(),
+        &mut parameters.upper_bias,
+        parameters.policy_by_hidden.as_flattened_mut(),
+        parameters.fine.units.as_flattened_mut(),
+        &mut parameters.fine.unit_bias,
+        parameters.fine.output_by_hidden.as_flattened_mut(),
+    ];
+    layers.into_iter().for_each(|layer| scale(layer, keep));
+}
+
+fn cap_biases(parameters: &mut Parameters) {
+    let cells = parameters.bias.as_flattened_mut().iter_mut();
+    for bias in cells.chain(&mut parameters.region_bias) {
+        *bias = bias.min(0.0);
+    }
 }
 
 impl Learner {
@@ -76,10 +102,7 @@ impl Learner {
         for (sum, (own, shared)) in self.seats[seat].flat_mut().iter_mut().zip(parts) {
             *sum = (own + shared).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
-        let sum = &mut self.seats[seat];
-        for bias in sum.bias.iter_mut().chain(&mut sum.region_bias) {
-            *bias = bias.min(0.0);
-        }
+        cap_biases(&mut self.seats[seat]);
     }
 
     /// Follows the gradients of one or two `seats`, which are sums over `samples` positions.
@@ -109,15 +132,11 @@ impl Learner {
         self.inputs.take(parameters, |weights| {
             adam.step(weights, gradients[0].flat(), samples, rate);
         });
-        // This pulls a line's own row towards zero, and so the line towards its class.
+        // This pulls a line's or a link's own row towards zero, and so towards its class.
         scale(parameters.by_row.as_flattened_mut(), keep);
-        for bias in parameters
-            .bias
-            .iter_mut()
-            .chain(&mut parameters.region_bias)
-        {
-            *bias = bias.min(0.0);
-        }
+        scale(bytemuck::cast_slice_mut(&mut parameters.fine.by_link), keep);
+        decay_layers(parameters, 1.0 - rate * self.decay * LAYER_DECAY);
+        cap_biases(parameters);
     }
 
     pub fn weights(&mut self) -> Weights {

@@ -4,11 +4,16 @@ use super::floats::add_scaled;
 use super::floats::{Mix, Row};
 use super::lines::LineReader;
 use crate::engine::luffar::geometry::Geometry;
-use crate::engine::luffar::network::parameters::{LANES, POOL_SCALE, Parameters, ROW_MAP, ROWS};
+use crate::engine::luffar::network::parameters::{
+    HIDDEN, LANES, LINK_REACH, POOL_SCALE, Parameters, ROWS, WIDTH,
+};
+use crate::engine::luffar::network::rows::{LinkMap, NO_LINK, ROW_MAP};
 use crate::engine::luffar::network::tiling::Tiling;
 use crate::engine::luffar::network::weights::seat;
+use crate::engine::luffar::pattern::PATTERNS;
 use crate::rules::Side;
 use crate::rules::luffar::Rule;
+use bytemuck::Zeroable;
 use std::array::from_fn;
 
 /// What passes need to know of a rule and a board.
@@ -17,6 +22,7 @@ pub(super) struct Layout {
     pub seats: Vec<usize>,
     /// For each of them, each row's class.
     patterns: Vec<Vec<usize>>,
+    pub links: Vec<LinkMap>,
     pub geometry: Box<Geometry>,
     pub tiling: Tiling,
     pub lines: LineReader,
@@ -30,6 +36,7 @@ impl Layout {
         Layout {
             seats: sides.iter().map(|&side| seat(rule, side)).collect(),
             patterns: Vec::from_iter(sides.iter().map(|&side| ROW_MAP.patterns(rule, side))),
+            links: Vec::from_iter(sides.iter().map(|&side| LinkMap::new(rule, side))),
             tiling: Tiling::new(&geometry),
             lines: LineReader::new(size),
             geometry,
@@ -37,11 +44,33 @@ impl Layout {
     }
 }
 
+const LINK_ROWS: usize = 4 * (NO_LINK + 1) * LINK_REACH;
+
+/// The index into [`Tables::links`]. `slant` is 1 for a diagonal, and `gap` counts the cells between.
+#[inline(always)]
+pub(super) fn link_row(view: usize, slant: usize, class: usize, gap: usize) -> usize {
+    ((2 * view + slant) * (NO_LINK + 1) + class) * LINK_REACH + gap
+}
+
+/// The arguments of [`link_row`] for every real link.
+fn all_links() -> impl Iterator<Item = [usize; 4]> {
+    (0..4 * PATTERNS * LINK_REACH).map(|n| [n % 2, n / 2 % 2, n / 4 % PATTERNS, n / 4 / PATTERNS])
+}
+
+/// One colour's tables, with the parts that their classes share added in; or slopes against those.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Tables {
+    /// For straight lines, and then for diagonals.
+    pub rows: [Row; 2 * ROWS],
+    pub links: [Row; LINK_ROWS],
+}
+
 pub(super) struct Model<'a> {
     pub layout: &'a Layout,
     pub colours: Vec<&'a Parameters>,
-    /// Each colour's rows, with the class's part added in.
-    pub rows: Vec<Vec<Row>>,
+    pub tables: Vec<Tables>,
+    /// For each colour, the weights from each input of the fine policy to its units.
+    pub fine_inputs: Vec<[[f32; HIDDEN]; WIDTH]>,
     pub mix: Mix,
     pub mix_backwards: Mix,
 }
@@ -49,20 +78,29 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     pub fn new(layout: &'a Layout, seats: &'a [Parameters]) -> Model<'a> {
         let colours: Vec<_> = layout.seats.iter().map(|&seat| &seats[seat]).collect();
-        let rows = |(own, patterns): (&&Parameters, &Vec<usize>)| {
-            let row = |row: usize| Row(own.by_row[row]) + Row(own.by_pattern[patterns[row]]);
-            let mut rows: Vec<Row> = (0..ROWS).map(row).collect();
-            rows[0] = Row::ZERO;
-            rows
-        };
+        let mut tables: Vec<Tables> = bytemuck::zeroed_vec(colours.len());
+        for ((tables, own), patterns) in tables.iter_mut().zip(&colours).zip(&layout.patterns) {
+            for (row, &pattern) in patterns.iter().enumerate().skip(1) {
+                tables.rows[row] = Row(own.by_row[row]) + Row(own.by_pattern[pattern]);
+                tables.rows[ROWS + row] = tables.rows[row] + Row(own.by_diagonal[pattern]);
+            }
+            for [view, slant, class, gap] in all_links() {
+                tables.links[link_row(view, slant, class, gap)] =
+                    Row(own.fine.by_link[view][slant][class][gap])
+                        + Row(own.fine.by_class[view][class]);
+            }
+        }
         let mix = colours[0].mix;
         let transposed = mix.map(|matrix| from_fn(|to| from_fn(|from| matrix[from][to])));
         let side_by_side = |[plus, minus]: [[[f32; LANES]; LANES]; 2]| -> Mix {
             from_fn(|from| Row::of([plus[from], minus[from]]) * POOL_SCALE)
         };
+        let fine_inputs =
+            |own: &&Parameters| from_fn(|from| from_fn(|to| own.fine.units[to][from]));
         Model {
             layout,
-            rows: colours.iter().zip(&layout.patterns).map(rows).collect(),
+            tables,
+            fine_inputs: colours.iter().map(fine_inputs).collect(),
             mix: side_by_side(mix),
             mix_backwards: side_by_side(transposed),
             colours,
@@ -73,8 +111,8 @@ impl<'a> Model<'a> {
 /// The loss's slopes against each colour's parameters.
 pub(super) struct Gradient {
     pub colours: Vec<Parameters>,
-    /// Against [`Model::rows`] and [`Model::mix`], until they are [settled](Gradient::settle).
-    pub rows: Vec<[Row; ROWS]>,
+    /// Against [`Model::tables`] and [`Model::mix`], until they are [settled](Gradient::settle).
+    pub tables: Vec<Tables>,
     pub mix: Mix,
 }
 
@@ -82,8 +120,8 @@ impl Default for Gradient {
     fn default() -> Gradient {
         Gradient {
             colours: bytemuck::zeroed_vec(2),
-            rows: bytemuck::zeroed_vec(2),
-            mix: bytemuck::Zeroable::zeroed(),
+            tables: bytemuck::zeroed_vec(2),
+            mix: Zeroable::zeroed(),
         }
     }
 }
@@ -93,15 +131,23 @@ impl Gradient {
         bytemuck::fill_zeroes(&mut self.colours[..layout.seats.len()]);
     }
 
-    /// Takes the slopes to the parameters that the model's rows and mix were made of.
+    /// Takes the slopes to the parameters that the model's tables and mix were made of.
     pub fn settle(&mut self, layout: &Layout) {
-        let colours = self.colours.iter_mut().zip(&mut self.rows);
-        for ((own, rows), patterns) in colours.zip(&layout.patterns) {
-            for row in 1..ROWS {
-                own.by_row[row] = rows[row].0;
-                rows[row].add_to(&mut own.by_pattern[patterns[row]]);
+        let colours = self.colours.iter_mut().zip(&mut self.tables);
+        for ((own, tables), patterns) in colours.zip(&layout.patterns) {
+            for (row, &pattern) in patterns.iter().enumerate().skip(1) {
+                let diagonal = tables.rows[ROWS + row];
+                let both = tables.rows[row] + diagonal;
+                own.by_row[row] = both.0;
+                both.add_to(&mut own.by_pattern[pattern]);
+                diagonal.add_to(&mut own.by_diagonal[pattern]);
             }
-            bytemuck::fill_zeroes(rows);
+            for [view, slant, class, gap] in all_links() {
+                let slopes = tables.links[link_row(view, slant, class, gap)];
+                own.fine.by_link[view][slant][class][gap] = slopes.0;
+                slopes.add_to(&mut own.fine.by_class[view][class]);
+            }
+            bytemuck::write_zeroes(tables);
         }
         for (from, slopes) in self.mix.iter_mut().enumerate() {
             for (matrix, slopes) in self.colours[0].mix.iter_mut().zip(slopes.views()) {

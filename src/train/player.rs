@@ -25,6 +25,15 @@ const STRAY_CHANCE: f64 = 0.06;
 /// It does not stray when the game is decided by this much.
 const STRAY_LIMIT: i16 = 500;
 
+/// One move in this many is searched deeply, and teaches the policy. The others carry the game on.
+const DEEP_ONE_IN: u32 = 4;
+/// The nodes of a deep move and of a cheap one, in halves of the mean.
+const DEEP_HALVES: u64 = 5;
+const CHEAP_HALVES: u64 = 1;
+/// How often a position from inside a deep search starts a branch, and the branch's most moves.
+const BRANCH_CHANCE: f64 = 0.45;
+const BRANCH_PLIES: usize = 6;
+
 pub(super) struct Player {
     engine: LuffarEngine,
     nodes: u64,
@@ -47,7 +56,7 @@ impl Player {
     fn think_for(&mut self, position: &Position, nodes: u64) -> Option<Label> {
         let request = Request {
             nodes: Some(nodes),
-            hash_bytes: (self.nodes as usize).saturating_mul(128).min(64 << 20),
+            hash_bytes: (self.nodes as usize).saturating_mul(256).min(64 << 20),
             ..Request::default()
         };
         let report = self.engine.choose(position, &request)?;
@@ -65,6 +74,7 @@ impl Player {
         Some(Label {
             score: report.score.value() as i16,
             efforts,
+            nodes,
         })
     }
 
@@ -82,11 +92,31 @@ impl Player {
     }
 
     pub fn play_itself(&mut self, empty: &Position, random: &mut impl Rng) -> TrainingGame {
-        let mut position = self.fair_opening(empty, random);
-        let mut labels = Vec::new();
-        while !is_plain(&position, &labels)
-            && let Some(label) = self.think(&position)
-        {
+        let opening = self.fair_opening(empty, random);
+        self.play_on(opening, false, random)
+    }
+
+    fn play_on(
+        &mut self,
+        mut position: Position,
+        is_branch: bool,
+        random: &mut impl Rng,
+    ) -> TrainingGame {
+        let (mut labels, mut branches) = (Vec::new(), Vec::new());
+        while !(is_plain(&position, &labels) || is_branch && labels.len() == BRANCH_PLIES) {
+            let is_deep = random.random_ratio(1, DEEP_ONE_IN);
+            let halves = if is_deep { DEEP_HALVES } else { CHEAP_HALVES };
+            let Some(label) = self.think_for(&position, self.nodes.saturating_mul(halves) / 2)
+            else {
+                break;
+            };
+            if is_deep
+                && !is_branch
+                && random.random_bool(BRANCH_CHANCE)
+                && let Some(inside) = self.inside_search(&position)
+            {
+                branches.push(self.play_on(inside, true, random));
+            }
             let strays = label.score.abs() < STRAY_LIMIT && random.random_bool(STRAY_CHANCE);
             let alternative = label.efforts[1..].choose(random).filter(|_| strays);
             let (point, _) = *alternative.unwrap_or(&label.efforts[0]);
@@ -96,7 +126,18 @@ impl Player {
         TrainingGame {
             moves: position.moves().to_vec(),
             labels,
+            branches,
         }
+    }
+
+    /// Where the search of `root` ran out of nodes, which is a fair sample of what it evaluates.
+    fn inside_search(&self, root: &Position) -> Option<Position> {
+        let mut inside = root.clone();
+        let mut line = self.engine.unfinished_line();
+        // A line with a pass in it may not be playable.
+        line.try_for_each(|point| inside.play(point)).ok()?;
+        let is_new = inside.moves().len() > root.moves().len();
+        (is_new && inside.outcome().is_none()).then_some(inside)
     }
 }
 

@@ -4,6 +4,7 @@ use super::shard::{Shard, TrainingGame};
 use crate::engine::luffar::board::Board;
 use crate::engine::luffar::cells::{Cell, CellSet};
 use crate::engine::luffar::network::POINTS_PER_LOGIT;
+use crate::engine::luffar::network::parameters::situation;
 use crate::engine::luffar::threat::Threat;
 use crate::engine::search::score::PROVEN;
 use crate::rules::luffar::Point;
@@ -32,17 +33,27 @@ pub(super) struct Sample {
     /// The moves that the search would consider.
     pub candidates: CellSet,
     pub threatened: bool,
+    pub situation: u8,
     game: Arc<[Point]>,
     ply: u16,
     /// The mover's expected result, from 0 to 1.
     pub value: f32,
-    /// Each move's chance, the search's choice first. All are zero where every move loses.
+    /// The search's own score, as a logit.
+    pub logit: f32,
+    /// Each move's chance, the search's choice first. All are zero where every move loses, or the
+    /// search was a cheap one.
     pub moves: [(Cell, f32); TAUGHT_MOVES],
     /// How much those chances count, up to 1.
     pub trust: f32,
 }
 
 impl Sample {
+    #[inline(always)]
+    pub fn teaches_moves(&self) -> bool {
+        self.moves[0].1 > 0.0
+    }
+
+    #[inline(always)]
     pub fn stones(&self) -> &[Point] {
         &self.game[..self.ply.into()]
     }
@@ -65,10 +76,11 @@ impl Targets {
         let empty = &shard.empty;
         let mut board = Board::new(empty.rule(), empty.width(), empty.height());
         let mut parts = [Vec::new(), Vec::new()];
-        let trust = (shard.header.nodes as f32 / TRUSTED_NODES).min(1.0).powi(2);
         for game in &shard.games {
             let part = &mut parts[usize::from(is_held_out(game))];
-            self.select(&mut board, game, trust, part);
+            for line in game.family() {
+                self.select(&mut board, line, shard.header.nodes, part);
+            }
         }
         parts
     }
@@ -89,7 +101,13 @@ impl Targets {
     }
 
     /// Keeps the positions that the search would evaluate: no four to block and no quick win.
-    fn select(self, board: &mut Board, game: &TrainingGame, trust: f32, samples: &mut Vec<Sample>) {
+    fn select(
+        self,
+        board: &mut Board,
+        game: &TrainingGame,
+        mean_nodes: u64,
+        samples: &mut Vec<Sample>,
+    ) {
         let shared: Arc<[Point]> = game.moves.as_slice().into();
         board.replay(&game.moves[..game.opening()]);
         let plies = (game.opening()..).zip(self.values(game));
@@ -99,6 +117,7 @@ impl Targets {
                 let efforts = label.efforts.iter();
                 let efforts = efforts.map(|&(at, share)| (board.geometry.cell(at), share));
                 let teaches = i32::from(label.score) > -PROVEN
+                    && label.nodes >= mean_nodes
                     && choices
                         .cells
                         .contains(board.geometry.cell(label.efforts[0].0));
@@ -106,11 +125,13 @@ impl Targets {
                 samples.push(Sample {
                     candidates: choices.cells,
                     threatened: choices.others_lose_in.is_some(),
+                    situation: situation(board) as u8,
+                    logit: f32::from(label.score) / POINTS_PER_LOGIT,
                     game: shared.clone(),
                     ply: ply as u16,
                     value,
                     moves: self.chances(taught),
-                    trust,
+                    trust: (label.nodes as f32 / TRUSTED_NODES).min(1.0).powi(2),
                 });
             }
             board.advance(game.moves[ply]);

@@ -26,7 +26,7 @@ pub(crate) struct SelfPlay {
     pub shards: u64,
     /// In each shard.
     pub games: u16,
-    /// For each move.
+    /// For a move, on average.
     pub nodes: u64,
     pub seed: u64,
     pub part: Option<Part>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub(super) const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 3;
 pub(super) const EXTENSION: &str = "games";
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -30,6 +30,11 @@ struct Record {
     /// For each score, the moves that the search weighed, its choice first. Format 1 has none.
     #[serde(default)]
     weighed: Vec<(String, Vec<u8>)>,
+    /// For each score, the nodes that its search was given. Before format 3, all had the header's.
+    #[serde(default)]
+    nodes: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    branches: Vec<Record>,
 }
 
 /// What the search made of a position.
@@ -39,6 +44,8 @@ pub(super) struct Label {
     pub score: i16,
     /// The search's choice and then its alternatives, each with its percentage of the nodes. Never empty.
     pub efforts: Vec<(Point, u8)>,
+    /// What the search was given.
+    pub nodes: u64,
 }
 
 /// A self-play game. It ends when its result is plain, so the last score is the result.
@@ -47,6 +54,8 @@ pub(super) struct TrainingGame {
     pub moves: Vec<Point>,
     /// One for each move after the random opening. The move played may be an alternative to the choice.
     pub labels: Vec<Label>,
+    /// Short games from positions inside its searches. The way there is their opening.
+    pub branches: Vec<TrainingGame>,
 }
 
 pub(super) struct Shard {
@@ -62,8 +71,10 @@ pub(crate) enum ShardError {
     Format(u32),
     #[error("the shard holds {0} of its {1} games")]
     Count(usize, usize),
-    #[error("the moves, scores and weighed moves do not match up")]
+    #[error("the moves, scores, nodes and weighed moves do not match up")]
     Lengths,
+    #[error("a branch has branches of its own")]
+    Nesting,
     #[error(transparent)]
     Json(#[from] serde_json::Error),
     #[error(transparent)]
@@ -79,8 +90,12 @@ impl TrainingGame {
         self.moves.len() - self.labels.len()
     }
 
-    fn parse(line: &[u8], empty: &Position) -> Result<Self, ShardError> {
-        let mut record: Record = serde_json::from_slice(line)?;
+    /// This game and its branches.
+    pub fn family(&self) -> impl Iterator<Item = &TrainingGame> {
+        std::iter::once(self).chain(&self.branches)
+    }
+
+    fn of(mut record: Record, empty: &Position, nodes: u64) -> Result<Self, ShardError> {
         let (moves, mut position) = (parse_moves(&record.moves)?, empty.clone());
         moves.iter().try_for_each(|&point| position.play(point))?;
         let opening = moves.len().checked_sub(record.scores.len());
@@ -88,10 +103,13 @@ impl TrainingGame {
         if record.weighed.is_empty() {
             record.weighed = Vec::from_iter(played.iter().map(|at| (at.to_string(), vec![100])));
         }
-        if record.weighed.len() != played.len() {
+        if record.nodes.is_empty() {
+            record.nodes = vec![nodes; played.len()];
+        }
+        if record.weighed.len() != played.len() || record.nodes.len() != played.len() {
             return Err(ShardError::Lengths);
         }
-        let label = |(score, (points, shares)): (i16, (String, Vec<u8>))| {
+        let label = |((score, nodes), (points, shares)): (_, (String, Vec<u8>))| {
             let points = parse_moves(&points)?;
             if let Some(&point) = points.iter().find(|&&point| empty.cell(point).is_none()) {
                 return Err(luffar::PositionError::OffBoard(point).into());
@@ -100,11 +118,25 @@ impl TrainingGame {
                 return Err(ShardError::Lengths);
             }
             let efforts = points.into_iter().zip(shares).collect();
-            Ok(Label { score, efforts })
+            Ok(Label {
+                score,
+                efforts,
+                nodes,
+            })
         };
-        let labels = record.scores.into_iter().zip(record.weighed).map(label);
+        let searches = record.scores.into_iter().zip(record.nodes);
+        let labels = searches.zip(record.weighed).map(label);
         let labels = labels.collect::<Result<_, _>>()?;
-        Ok(TrainingGame { moves, labels })
+        let branch = |record: Record| match record.branches.is_empty() {
+            true => TrainingGame::of(record, empty, nodes),
+            false => Err(ShardError::Nesting),
+        };
+        let branches = record.branches.into_iter().map(branch);
+        Ok(TrainingGame {
+            moves,
+            labels,
+            branches: branches.collect::<Result<_, _>>()?,
+        })
     }
 
     fn record(&self) -> Record {
@@ -116,13 +148,16 @@ impl TrainingGame {
             moves: self.moves.iter().map(Point::to_string).collect(),
             scores: self.labels.iter().map(|label| label.score).collect(),
             weighed: self.labels.iter().map(weighed).collect(),
+            nodes: self.labels.iter().map(|label| label.nodes).collect(),
+            branches: self.branches.iter().map(TrainingGame::record).collect(),
         }
     }
 }
 
 impl Shard {
     pub fn positions(&self) -> usize {
-        self.games.iter().map(|game| game.labels.len()).sum()
+        let games = self.games.iter().flat_map(TrainingGame::family);
+        games.map(|game| game.labels.len()).sum()
     }
 
     pub fn write(&self, path: &Path) -> Result {
@@ -158,7 +193,8 @@ impl Shard {
         let mut games = Vec::new();
         for text in lines {
             *line += 1;
-            games.push(TrainingGame::parse(text, &empty)?);
+            let record = serde_json::from_slice(text)?;
+            games.push(TrainingGame::of(record, &empty, header.nodes)?);
         }
         if games.len() != header.games {
             return Err(ShardError::Count(games.len(), header.games));

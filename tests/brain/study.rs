@@ -223,7 +223,7 @@ fn a_saved_hash_table_shortens_another_engine_s_search() {
 
 #[test]
 fn hash_files_of_every_format_load() {
-    for (format, entries) in [(1, 99), (2, 289)] {
+    for (format, entries) in [(1, 99), (2, 289), (3, 80)] {
         let mut engine = launch(15, 15, 1);
         let folder = env!("CARGO_MANIFEST_DIR");
         let file = format!("{folder}/tests/data/database/format-{format}.hash");

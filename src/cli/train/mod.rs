@@ -57,7 +57,7 @@ struct RunArgs {
     /// Shards that each round plays
     #[arg(long, default_value_t = 300, value_parser = value_parser!(u64).range(1..))]
     shards: u64,
-    /// Nodes for each move
+    /// Nodes for a move, on average
     #[arg(long, default_value_t = 1_200, value_parser = value_parser!(u64).range(100..))]
     nodes: u64,
     /// The newest shards that each round fits to
@@ -94,7 +94,7 @@ struct GenerateArgs {
     /// The number of shards that the folder should hold for this seed
     #[arg(long)]
     shards: u64,
-    /// Nodes for each move
+    /// Nodes for a move, on average
     #[arg(long, default_value_t = 5_000, value_parser = value_parser!(u64).range(100..))]
     nodes: u64,
     /// Weights to play with, instead of the built-in ones

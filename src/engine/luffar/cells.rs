@@ -130,7 +130,7 @@ impl Sub for CellSet {
 
 /// The positions of a word's set bits, lowest first.
 #[inline(always)]
-pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize % 64)?;
         word &= word - 1;

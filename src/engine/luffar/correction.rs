@@ -3,6 +3,7 @@
 //! A search stays near one position, so the network makes the same few mistakes all over its tree.
 
 use super::board::{Board, GOLDEN_RATIO};
+use super::cells::Cell;
 use super::params::{self, PLY};
 use crate::engine::search::tuning::update_with_gravity;
 use crate::rules::Side;
@@ -15,26 +16,29 @@ const POINT: i32 = 32;
 /// A larger error is a tactic, which says little about other positions.
 const LARGEST_ERROR: i32 = 250;
 
-/// A position's slot in each table: by the last move, by the last two, and by the fours on offer.
+/// A position's slot in each table: by the last move, by the last two, by the fours on offer, and
+/// by what the last move saw.
 #[derive(Clone, Copy)]
-pub(super) struct CorrectionKey([usize; 3]);
+pub(super) struct CorrectionKey([usize; 4]);
 
 impl CorrectionKey {
     #[inline(always)]
     pub fn of(board: &Board) -> CorrectionKey {
         let [last, before] = board.recent().map(|cell| cell.unwrap_or_default().0);
         let fours = [Side::First, Side::Second].map(|side| board.fours(side));
+        let sights = [Side::First, Side::Second].map(|side| board.sight(side, Cell(last)).0);
         let keys = [
             u64::from(last),
             u64::from(last) << 16 | u64::from(before),
             fours[0].digest() ^ fours[1].digest().rotate_left(32),
+            sights[0].wrapping_mul(GOLDEN_RATIO) >> 7 ^ sights[1] ^ u64::from(last) << 40,
         ];
         let slot = |key: u64| key.wrapping_mul(GOLDEN_RATIO) >> (64 - SLOTS.ilog2());
         CorrectionKey(keys.map(|key| slot(key) as usize ^ board.mover().index()))
     }
 }
 
-pub(super) struct Corrections(Box<[[i16; SLOTS]; 3]>);
+pub(super) struct Corrections(Box<[[i16; SLOTS]; 4]>);
 
 impl Default for Corrections {
     fn default() -> Self {
@@ -49,7 +53,8 @@ impl Corrections {
         let entry = |table: usize| i32::from(self.0[table][slots[table] % SLOTS]);
         let sum = entry(0) * params::correction_by_move()
             + entry(1) * params::correction_by_moves()
-            + entry(2) * params::correction_by_fours();
+            + entry(2) * params::correction_by_fours()
+            + entry(3) * params::correction_by_sight();
         sum / (64 * POINT)
     }
 

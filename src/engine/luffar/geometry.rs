@@ -173,7 +173,7 @@ impl Geometry {
 
     /// The cell that `bit` of the sight from `cell` stands for.
     #[inline(always)]
-    pub(super) fn seen(&self, cell: Cell, bit: usize) -> Cell {
+    pub fn seen(&self, cell: Cell, bit: usize) -> Cell {
         Cell(cell.0.wrapping_add_signed(self.steps[bit % 64]))
     }
 

@@ -1,22 +1,45 @@
 //! How selective the search is: which nodes and moves it cuts off, and which it searches less deeply.
 
+use super::network::Shortlist;
 use super::params::{self, PLY};
+use super::static_eval::StaticEval;
 use crate::engine::search::tuning::log_reduction;
 
 /// Reverse futility pruning: how far above beta a node must seem, to be cut off unsearched.
 #[inline(always)]
-pub(super) fn reverse_futility(depth: i32, threatened: bool) -> i32 {
-    params::reverse_futility_base()
+pub(super) fn reverse_futility(depth: i32, threatened: bool, eval: StaticEval) -> i32 {
+    let margin = params::reverse_futility_base()
         + params::stand_margin() * depth / PLY
-        + params::reverse_futility_under_threat() * i32::from(threatened)
+        + params::reverse_futility_under_threat() * i32::from(threatened);
+    widened(margin, eval, params::reverse_futility_by_uncertainty())
 }
 
 /// Razoring: how far below alpha a node must seem, to try only continuous fours.
 #[inline(always)]
-pub(super) fn razor(depth: i32, threatened: bool) -> i32 {
-    params::razor_base()
+pub(super) fn razor(depth: i32, threatened: bool, eval: StaticEval) -> i32 {
+    let margin = params::razor_base()
         + params::razor_margin() * depth / PLY
-        + params::razor_under_threat() * i32::from(threatened)
+        + params::razor_under_threat() * i32::from(threatened);
+    widened(margin, eval, params::razor_by_uncertainty())
+}
+
+/// The uncertainty at which a margin is as its parameters say.
+const USUAL_UNCERTAINTY: i32 = 208;
+
+/// Makes `share` 64ths of a margin grow in step with the evaluation's uncertainty.
+#[inline(always)]
+fn widened(margin: i32, eval: StaticEval, share: i32) -> i32 {
+    margin + margin * share * (eval.uncertainty() - USUAL_UNCERTAINTY) / (64 * USUAL_UNCERTAINTY)
+}
+
+/// The moves that deserve the fine policy. Near the horizon, searching one costs little more.
+#[inline(always)]
+pub(super) fn shortlist(depth: i32) -> Shortlist {
+    let gap = params::fine_gap_base() + params::fine_gap_growth() * depth / PLY;
+    Shortlist {
+        gap: gap.min(Shortlist::FULL.gap),
+        most: Shortlist::FULL.most * usize::from(depth >= params::fine_depth()),
+    }
 }
 
 /// How much narrower the policy margin is in a node that seems to lie `deficit` below alpha.

@@ -20,6 +20,7 @@ pub(crate) mod simd;
 mod snapshot;
 #[cfg(test)]
 mod soundness;
+mod static_eval;
 mod symmetry;
 mod tactics;
 #[cfg(test)]
@@ -74,6 +75,14 @@ impl LuffarEngine {
             geometry
                 .cells()
                 .map(|cell| (geometry.point(cell), space.efforts[cell.index()]))
+        })
+    }
+
+    /// The moves to the node at which the last search's lead thread was cut off.
+    pub(crate) fn unfinished_line(&self) -> impl Iterator<Item = Point> {
+        self.workspaces.iter().take(1).flat_map(|space| {
+            let cells = space.unfinished.iter();
+            cells.map(|&cell| space.board.geometry.point(cell))
         })
     }
 

@@ -12,6 +12,7 @@ use super::correction::CorrectionKey;
 use super::margins::{self, is_pruned, late_reduction};
 use super::params::{self, PLY};
 use super::picker::Picker;
+use super::static_eval::StaticEval;
 use super::tactics::Choices;
 use super::threat::Threat;
 use super::window::{NodeType, Window};
@@ -72,6 +73,9 @@ impl Worker<'_> {
             return win_in(ply + plies);
         }
         if self.board.room() <= 1 || ply >= MAX_PLY || meter.stopped() {
+            if meter.stopped() {
+                self.note_unfinished();
+            }
             let must_foul = self.board.room() == 1 && self.board.must_foul();
             return if must_foul { loss_in(ply + 1) } else { 0 };
         }
@@ -94,11 +98,12 @@ impl Worker<'_> {
                 return entry.score;
             }
         }
-        let eval = entry.map_or_else(|| self.evaluate(), |entry| entry.eval);
+        let eval = entry.map_or_else(|| self.evaluate(), |entry| StaticEval(entry.eval));
         // Threat extension: with its answer, an open three costs about one ply.
         let faces_three = self.board.has(!self.board.mover(), Threat::WinningFour);
         let depth = depth + params::threat_extension() * i32::from(faces_three);
-        if depth <= 0 {
+        let horizon = params::horizon() * i32::from(node_type != NodeType::Pv && !faces_three);
+        if depth <= horizon {
             return self.quiescence(meter, eval, entry, window);
         }
         self.expand(meter, depth, window, node_type, eval, entry)
@@ -137,11 +142,11 @@ impl Worker<'_> {
     fn quiescence(
         &mut self,
         meter: &mut Meter,
-        eval: i32,
+        eval: StaticEval,
         entry: Option<HashEntry>,
         window: Window,
     ) -> i32 {
-        let corrected = eval + self.corrections.get(CorrectionKey::of(&self.board));
+        let corrected = eval.value() + self.corrections.get(CorrectionKey::of(&self.board));
         if corrected >= window.beta {
             if entry.is_none() {
                 self.store(corrected, eval, None, 0, Bound::Lower);
@@ -158,7 +163,7 @@ impl Worker<'_> {
     }
 
     /// Stores a win by continuous fours, and returns its score.
-    fn store_vcf_win(&mut self, (plies, first): (usize, Cell), eval: i32) -> i32 {
+    fn store_vcf_win(&mut self, (plies, first): (usize, Cell), eval: StaticEval) -> i32 {
         let ply = self.board.height;
         self.lines[ply].push(first);
         self.store(win_in(ply + plies), eval, Some(first), 0, Bound::Lower);
@@ -169,14 +174,14 @@ impl Worker<'_> {
     pub(super) fn store(
         &self,
         score: i32,
-        eval: i32,
+        eval: StaticEval,
         best: Option<Cell>,
         depth: i32,
         bound: Bound,
     ) {
         let entry = HashEntry {
             score,
-            eval,
+            eval: eval.0,
             best: packed_move(best),
             depth: table_depth(depth),
             bound,
@@ -191,14 +196,14 @@ impl Worker<'_> {
         mut depth: i32,
         window: Window,
         node_type: NodeType,
-        eval: i32,
+        eval: StaticEval,
         entry: Option<HashEntry>,
     ) -> i32 {
         let choices = self.board.choices();
         let correction_key = CorrectionKey::of(&self.board);
         let is_pv = node_type == NodeType::Pv;
         let threatened = choices.others_lose_in.is_some();
-        let corrected = eval + self.corrections.get(correction_key);
+        let corrected = eval.value() + self.corrections.get(correction_key);
         // A searched score is a better estimate than the evaluation, where its bound allows.
         let searched =
             entry.filter(|entry| entry.depth > 0 && entry.cuts_off(corrected, corrected));
@@ -207,7 +212,8 @@ impl Worker<'_> {
         let may_prune = !is_pv && window.beta.abs() < PROVEN && estimate.abs() < PROVEN;
 
         // Reverse futility pruning.
-        if may_prune && estimate - margins::reverse_futility(depth, threatened) >= window.beta {
+        if may_prune && estimate - margins::reverse_futility(depth, threatened, eval) >= window.beta
+        {
             return (estimate + window.beta) / 2;
         }
         // A quick VCF search unless the entry shows that one has failed, and a full one at depth.
@@ -224,7 +230,7 @@ impl Worker<'_> {
         // Razoring. The fours that could save the node have just been tried.
         if !is_pv
             && estimate.abs() < PROVEN
-            && estimate + margins::razor(depth, threatened) <= window.alpha
+            && estimate + margins::razor(depth, threatened, eval) <= window.alpha
         {
             return estimate;
         }
@@ -335,6 +341,7 @@ impl Worker<'_> {
         let mut window = node.window;
         let mut picker = Picker::new(
             2 * ply + usize::from(node.is_singular_search),
+            margins::shortlist(node.depth),
             node.hash_move.map(|(cell, _)| cell),
             !node.is_singular_search,
         );
@@ -352,7 +359,10 @@ impl Worker<'_> {
                 continue;
             }
             let cost = match node.hash_move {
-                _ if threatened => params::defence_cost(),
+                _ if threatened => {
+                    let is_four = self.board.threat(self.board.mover(), cell) >= Threat::Four;
+                    params::defence_cost() + params::delaying_cost() * i32::from(is_four)
+                }
                 Some((hash_move, extension)) if hash_move == cell => PLY - extension,
                 _ => PLY,
             };

@@ -2,7 +2,7 @@
 
 use super::board::{Board, boxed};
 use super::cells::{CELLS, Cell, CellSet};
-use super::network::{Evaluator, ScoredMove};
+use super::network::{Evaluator, ScoredMove, Shortlist};
 use super::params::{self, PLY};
 use super::simd::{Kernel, Simd, Vector};
 use crate::engine::search::tuning::update_with_gravity;
@@ -77,6 +77,7 @@ impl MoveList {
         history: &mut History,
         cells: &CellSet,
         threatened: bool,
+        shortlist: Shortlist,
     ) {
         let side = board.mover().index();
         let bonuses = &mut history.bonuses[side];
@@ -87,6 +88,9 @@ impl MoveList {
         bonuses[countermove] += bonus as i16;
         let count = evaluator.score_moves(board, cells, threatened, bonuses, &mut self.moves);
         bonuses[countermove] -= bonus as i16;
+        if shortlist.most > 1 {
+            evaluator.refine(board, threatened, shortlist, &mut self.moves[..count]);
+        }
         self.moves[count..count + CHUNK].fill(ScoredMove::LOWEST);
         self.chunks = count.div_ceil(CHUNK);
         self.last = ScoredMove::HIGHEST;

@@ -1,8 +1,8 @@
 //! Every tunable number of the search.
 //!
-//! They were tuned together, by 13,500 games of SPSA at about 7,000 nodes a move. They lie near an
-//! optimum: nine changes together scored -2 ± 13 Elo. Killer moves, a separate history under threats
-//! and a deeper re-search gain nothing.
+//! They were tuned together, by SPSA at about 7,000 nodes a move, and then screened for this network
+//! in 10,000 games at about 4,000. They lie near an optimum. Killer moves, continuation histories,
+//! null moves, ProbCut and a deeper re-search gain nothing at that length.
 //! A move's policy score is the network's guess that it is best, plus its history bonuses.
 
 use crate::engine::search::tuning::parameters;
@@ -14,25 +14,35 @@ parameters! {
     /// Reverse futility pruning: a node this far above beta, plus `stand_margin` a ply, is cut off.
     reverse_futility_base = 20;
     /// The reverse futility margin for each ply of depth.
-    stand_margin = 41;
+    stand_margin = 45;
     /// Added to the reverse futility margin under a threat.
-    reverse_futility_under_threat = 270;
+    reverse_futility_under_threat = 140;
+    /// The 64ths of that margin that grow with the evaluation's uncertainty.
+    reverse_futility_by_uncertainty = 40;
     /// Razoring: a node this far below alpha, plus `razor_margin` a ply, tries only continuous fours.
-    razor_base = 190;
+    razor_base = 150;
     /// The razoring margin for each ply of depth.
     razor_margin = 140;
     /// Added to the razoring margin under a threat.
     razor_under_threat = 150;
+    /// The 64ths of that margin that grow with the evaluation's uncertainty.
+    razor_by_uncertainty = 40;
+    /// The least depth at which the likeliest moves get a fine policy score.
+    fine_depth = 150;
+    /// How far below the best coarse score those moves may lie.
+    fine_gap_base = 190;
+    /// Added to that gap for each ply of depth.
+    fine_gap_growth = 25;
     /// Move count pruning: the moves that are tried at depth 0.
-    move_count_base = 7;
+    move_count_base = 6;
     /// The further moves that are tried, in sixteenths of the squared depth.
-    move_count_growth = 9;
+    move_count_growth = 8;
     /// Policy pruning: moves scored this far below the best policy score are not tried.
     policy_margin_base = 120;
     /// Added to the policy margin for each ply of depth.
     policy_margin_growth = 72;
     /// Taken from the policy margin under a threat.
-    policy_margin_under_threat = 45;
+    policy_margin_under_threat = 32;
     /// Taken from the policy margin for each 64 points that the node seems to lie below alpha.
     policy_margin_by_deficit = 32;
     /// Late move reduction, for each unit of ln(depth) times ln(move number).
@@ -44,11 +54,17 @@ parameters! {
     /// Less reduction in a PV node.
     pv_relief = 62;
     /// Threat extension, for a node whose mover must stop an open four.
-    threat_extension = 40;
+    threat_extension = 28;
     /// The depth that a move under a threat costs, in place of a ply.
-    defence_cost = 40;
+    defence_cost = 35;
+    /// Added to that for a four, which mostly just puts the defence off.
+    delaying_cost = 14;
+    /// A node off the principal variation with no more depth than this is a leaf, unless it is threatened.
+    horizon = 16;
+    /// The 64ths of the first moves that count for move count pruning.
+    root_move_share = 72;
     /// Internal iterative reduction, of a node that has no hash move, from depth 4.
-    internal_reduction = 58;
+    internal_reduction = 40;
     /// Depth taken from a PV node's remaining moves, each time that a move raises alpha.
     alpha_raise_reduction = 48;
     /// Extension of every hash move.
@@ -66,17 +82,19 @@ parameters! {
     /// The static evaluation beyond which differences count a quarter.
     decided = 800;
     /// How fast the correction history learns.
-    correction_rate = 20;
+    correction_rate = 32;
     /// The weight of the correction history that is keyed by the last move.
-    correction_by_move = 20;
+    correction_by_move = 12;
     /// The weight of the one that is keyed by the last two moves.
     correction_by_moves = 62;
     /// The weight of the one that is keyed by the fours that can be made.
     correction_by_fours = 48;
+    /// The weight of the one that is keyed by the last move and the stones on its lines.
+    correction_by_sight = 36;
     /// What a beta cut-off adds to a move's history, for each ply of depth.
     history_step = 120;
     /// The policy score that a full history is worth.
-    history_weight = 83;
+    history_weight = 64;
     /// The policy score of the countermove: the move that last refuted the opponent's.
     countermove_bonus = 58;
     /// The most fours in a row that the quiescence search plays.

@@ -1,11 +1,13 @@
 //! The staged move picker.
 
 use super::cells::{Cell, CellSet};
+use super::network::Shortlist;
 use super::worker::Worker;
 
 /// Yields the hash move, and scores the others only if that does not cut off.
 pub(super) struct Picker {
     list: usize,
+    shortlist: Shortlist,
     hash_move: Option<Cell>,
     hash_move_due: bool,
     /// The best policy score, once the list is filled.
@@ -14,9 +16,10 @@ pub(super) struct Picker {
 
 impl Picker {
     /// `hash_move` is left out altogether unless it is `due`.
-    pub fn new(list: usize, hash_move: Option<Cell>, due: bool) -> Picker {
+    pub fn new(list: usize, shortlist: Shortlist, hash_move: Option<Cell>, due: bool) -> Picker {
         Picker {
             list,
+            shortlist,
             hash_move,
             hash_move_due: hash_move.is_some() && due,
             top: None,
@@ -35,7 +38,7 @@ impl Picker {
             return Some((self.hash_move?, 0));
         }
         if self.top.is_none() {
-            worker.fill_list(self.list, cells, threatened);
+            worker.fill_list(self.list, cells, threatened, self.shortlist);
         }
         loop {
             let scored = worker.next_move(self.list)?;

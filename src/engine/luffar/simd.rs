@@ -1,6 +1,6 @@
 //! Picks vector code at run time.
 //!
-//! A [`Kernel`] is plain array code, compiled once for each instruction set. Only the two
+//! A [`Kernel`] is plain array code, compiled once for each instruction set. Only the three
 //! operations that compilers do not find by themselves are written with intrinsics.
 
 use std::array;
@@ -14,6 +14,9 @@ pub(super) type Sums = [i32; LANES / 2];
 pub(crate) trait Vector {
     /// Adds the products of `a` and `b` to `sums`, two neighbouring lanes to each.
     fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums;
+
+    /// The rounded products, where 2 to the 15th stands for 1.0. No lane of `a` may be negative.
+    fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes;
 
     /// A bit for each even lane that is not zero, and one for each such odd lane.
     fn occupied_halves(lanes: &Lanes) -> [u16; 2];
@@ -32,6 +35,11 @@ impl Vector for Portable {
     fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
         let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
         array::from_fn(|i| sums[i].wrapping_add(product(2 * i).wrapping_add(product(2 * i + 1))))
+    }
+
+    #[inline(always)]
+    fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes {
+        array::from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
     }
 
     #[inline(always)]
@@ -150,6 +158,18 @@ mod x86 {
         }
 
         #[inline(always)]
+        fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes {
+            let [a, b]: [[__m256i; 2]; 2] = [cast(*a), cast(*b)];
+            // SAFETY: as above.
+            cast(unsafe {
+                [
+                    _mm256_mulhrs_epi16(a[0], b[0]),
+                    _mm256_mulhrs_epi16(a[1], b[1]),
+                ]
+            })
+        }
+
+        #[inline(always)]
         fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
             let (parts, mut halves): ([__m256i; 2], [u16; 2]) = (cast(*lanes), [0; 2]);
             for (part, shift) in parts.into_iter().zip([0, 8]) {
@@ -172,6 +192,12 @@ mod x86 {
         fn multiply_add(sums: Sums, a: &Lanes, b: &Lanes) -> Sums {
             // SAFETY: this type is private, and used only under `run_avx512`.
             cast(unsafe { _mm512_add_epi32(cast(sums), _mm512_madd_epi16(cast(*a), cast(*b))) })
+        }
+
+        #[inline(always)]
+        fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes {
+            // SAFETY: as above.
+            cast(unsafe { _mm512_mulhrs_epi16(cast(*a), cast(*b)) })
         }
 
         #[inline(always)]
@@ -216,6 +242,16 @@ mod arm {
         }
 
         #[inline(always)]
+        fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes {
+            let [mut a, b]: [[int16x8_t; 4]; 2] = [cast(*a), cast(*b)];
+            for (a, b) in a.iter_mut().zip(b) {
+                // SAFETY: as above.
+                *a = unsafe { vqrdmulhq_s16(*a, b) };
+            }
+            cast(a)
+        }
+
+        #[inline(always)]
         fn occupied_halves(lanes: &Lanes) -> [u16; 2] {
             let parts: [[uint16x8_t; 2]; 2] = cast(*lanes);
             let (values, mut halves) = (cast([1_u16, 2, 4, 8, 16, 32, 64, 128]), [0; 2]);
@@ -255,6 +291,15 @@ mod wasm {
                 *sum = i32x4_add(*sum, i32x4_dot_i16x8(a, b));
             }
             cast(sums)
+        }
+
+        #[inline(always)]
+        fn multiply_fractions(a: &Lanes, b: &Lanes) -> Lanes {
+            let [mut a, b]: [[v128; 4]; 2] = [cast(*a), cast(*b)];
+            for (a, b) in a.iter_mut().zip(b) {
+                *a = i16x8_q15mulr_sat(*a, b);
+            }
+            cast(a)
         }
 
         #[inline(always)]

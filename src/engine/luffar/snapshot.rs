@@ -5,13 +5,17 @@
 //! rule's top bit says that the proofs hold against passes.
 //!
 //! Format 1 has no such bit. Its proofs left out far defences, so they load as estimates.
+//! Before format 3, a static evaluation has no uncertainty.
 
 use super::LuffarEngine;
+use super::static_eval::StaticEval;
+use crate::engine::search::score::DECISIVE;
+use crate::engine::search::table::HashEntry;
 use crate::rules::luffar::Position;
 use std::io::{self, Read, Write};
 
 const MAGIC: &[u8] = b"FMHASH";
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SnapshotError {
@@ -73,6 +77,15 @@ fn read(
     }
 }
 
+fn upgrade(entry: &mut HashEntry, format: u8) {
+    if format < 2 {
+        entry.score = entry.score.clamp(-DECISIVE, DECISIVE);
+    }
+    if format < 3 {
+        entry.eval = StaticEval::assumed(entry.eval).0;
+    }
+}
+
 impl LuffarEngine {
     /// The slots that are in use, and all slots.
     pub(crate) fn hash_usage(&self) -> (usize, usize) {
@@ -109,7 +122,7 @@ impl LuffarEngine {
         self.prepare(game, self.workspaces.len());
         self.table.prepare(hash_bytes);
         read(open()?, game, |slot, format| {
-            self.table.restore(slot, format > 1)
+            self.table.restore(slot, |entry| upgrade(entry, format))
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::cells::{CELLS, CellSet};
 use super::network::weights::seat;
-use super::network::{Evaluator, Network, ScoredMove};
+use super::network::{Evaluation, Evaluator, Network, ScoredMove, Shortlist};
 use super::simd::Simd;
 use super::threat::Threat;
 use super::*;
@@ -205,10 +205,11 @@ fn quick_wins_are_wins_and_moves_left_out_of_a_defence_lose() {
     }
 }
 
-fn readings(board: &Board, evaluator: &mut Evaluator) -> (i32, Vec<ScoredMove>) {
+fn readings(board: &Board, evaluator: &mut Evaluator) -> (Evaluation, Vec<ScoredMove>) {
     let mut moves = [ScoredMove::default(); CELLS];
     let count = evaluator.score_moves(board, &board.candidates(), false, &[0; CELLS], &mut moves);
-    (evaluator.value(board), moves[..count].to_vec())
+    evaluator.refine(board, false, Shortlist::FULL, &mut moves[..count]);
+    (evaluator.evaluate(board), moves[..count].to_vec())
 }
 
 #[test]
@@ -457,7 +458,7 @@ fn values(weights: &Weights, rule: Rule) -> [i32; 3] {
         let board = board_of(&game(rule, moves));
         let mut evaluator = Evaluator::new(Network::new(weights, rule).into(), &board);
         evaluator.reset(&board);
-        evaluator.value(&board)
+        evaluator.evaluate(&board).value
     })
 }
 
@@ -480,12 +481,16 @@ fn every_weights_format_opens_with_its_meaning() {
 
     let second = Weights::from_bytes(include_bytes!("../../../tests/data/format-2.fmnet")).unwrap();
     assert_eq!(values(&second, Rule::Standard), [-129, -306, 1447]);
-    assert_eq!(values(&second, Rule::Renju), [-91, -159, 1207,]);
+    assert_eq!(values(&second, Rule::Renju), [-91, -159, 1207]);
+
+    let third = Weights::from_bytes(include_bytes!("../../../tests/data/format-3.fmnet")).unwrap();
+    assert_eq!(values(&third, Rule::Standard), [-360, -351, 1638]);
+    assert_eq!(values(&third, Rule::Renju), [-237, -197, 1791]);
 }
 
 /// Any change to search or weights moves these; a refactoring must not.
 #[test]
 fn the_bench_signatures_hold() {
     let signatures: Vec<u64> = Rule::ALL.iter().map(|&rule| bench_at(rule, 9).0).collect();
-    assert_eq!(signatures, [63001, 63383, 117616, 92620, 88969]);
+    assert_eq!(signatures, [46387, 43248, 66047, 70613, 77641]);
 }

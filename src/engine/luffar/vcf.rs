@@ -6,6 +6,7 @@
 
 use super::cells::{Cell, CellSet};
 use super::params::{self, PLY};
+use super::static_eval::StaticEval;
 use super::threat::Threat;
 use super::worker::{MAX_PLY, Worker};
 use crate::engine::search::Meter;
@@ -170,7 +171,13 @@ impl Worker<'_> {
         // The next move's search may be too short to find this again, so each step is kept.
         let (plies, four) = self.try_all(meter, reach)?;
         let score = win_in(self.board.height + plies);
-        self.store(score, WON_EVAL, Some(four), 0, Bound::Lower);
+        self.store(
+            score,
+            StaticEval::assumed(WON_EVAL),
+            Some(four),
+            0,
+            Bound::Lower,
+        );
         Some(plies)
     }
 }

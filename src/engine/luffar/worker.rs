@@ -4,9 +4,10 @@ use super::board::{Board, MAX_EVALUATED};
 use super::cells::{CELLS, Cell, CellSet};
 use super::correction::Corrections;
 use super::margins::{flattened, is_pruned, late_reduction};
-use super::network::{Evaluator, Network, ScoredMove};
+use super::network::{Evaluation, Evaluator, Network, ScoredMove, Shortlist};
 use super::order::{History, MoveList};
 use super::params::{self, PLY};
+use super::static_eval::StaticEval;
 use super::threat::Threat;
 use super::vcf::DeadEnds;
 use super::window::{NodeType, Window};
@@ -29,6 +30,8 @@ pub(super) struct Workspace {
     pub dead_ends: DeadEnds,
     /// The nodes that each first move has taken in this search.
     pub efforts: Box<[u64; CELLS]>,
+    /// The moves to the node at which this search was cut off, if it was.
+    pub unfinished: Vec<Cell>,
     /// Two for each ply, since a singular search runs at its node's own ply.
     pub lists: Vec<MoveList>,
     /// The principal variation from each ply, backwards.
@@ -45,6 +48,7 @@ impl Workspace {
             corrections: Corrections::default(),
             dead_ends: DeadEnds::default(),
             efforts: bytemuck::zeroed_box(),
+            unfinished: Vec::with_capacity(MAX_EVALUATED),
             lists: vec![MoveList::default(); 2 * MAX_EVALUATED],
             lines: (0..MAX_EVALUATED)
                 .map(|_| Vec::with_capacity(MAX_EVALUATED))
@@ -83,6 +87,7 @@ impl<'a> Worker<'a> {
         space.board.load(position);
         space.evaluator.reset(&space.board);
         space.efforts.fill(0);
+        space.unfinished.clear();
         Worker {
             space,
             table,
@@ -123,12 +128,19 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self) -> i32 {
-        flattened(self.space.evaluator.value(&self.space.board))
+    pub fn evaluate(&mut self) -> StaticEval {
+        let Evaluation { value, uncertainty } = self.space.evaluator.evaluate(&self.space.board);
+        StaticEval::new(flattened(value), uncertainty)
     }
 
     #[inline(always)]
-    pub fn fill_list(&mut self, list: usize, cells: &CellSet, threatened: bool) {
+    pub fn fill_list(
+        &mut self,
+        list: usize,
+        cells: &CellSet,
+        threatened: bool,
+        shortlist: Shortlist,
+    ) {
         let space = &mut self.space;
         space.lists[list].fill(
             &space.board,
@@ -136,6 +148,7 @@ impl<'a> Worker<'a> {
             &mut space.history,
             cells,
             threatened,
+            shortlist,
         );
     }
 
@@ -149,6 +162,16 @@ impl<'a> Worker<'a> {
     pub fn update_history(&mut self, best: Cell, tried: &[Cell], depth: i32) {
         let space = &mut self.space;
         space.history.record(&space.board, best, tried, depth);
+    }
+
+    #[cold]
+    pub fn note_unfinished(&mut self) {
+        let space = &mut self.space;
+        if space.unfinished.is_empty() {
+            let frames = &space.board.frames[1..=space.board.height];
+            let moves = frames.iter().filter_map(|frame| frame.recent[0]);
+            space.unfinished.extend(moves);
+        }
     }
 
     /// Makes this ply's best line `cell` and then the next ply's.
@@ -200,7 +223,7 @@ impl<'a> Worker<'a> {
         ];
         let mut usable = preferences.into_iter().map(|cells| cells & allowed);
         let cells = usable.find(|cells| !cells.is_empty()).unwrap_or_default();
-        self.fill_list(0, &cells, choices.others_lose_in.is_some());
+        self.fill_list(0, &cells, choices.others_lose_in.is_some(), Shortlist::FULL);
         let mut moves: Vec<Cell> = std::iter::from_fn(|| self.next_move(0))
             .map(|m| m.cell())
             .collect();
@@ -217,7 +240,7 @@ impl Searcher for Worker<'_> {
     const ASPIRATION: i32 = 48;
 
     fn estimate(&mut self) -> i32 {
-        self.evaluate()
+        self.evaluate().value()
     }
 
     fn moves_to_go(&self) -> u32 {
@@ -243,7 +266,8 @@ impl Searcher for Worker<'_> {
             return loss_in(1);
         }
         let depth = depth as i32 * PLY;
-        if alpha > -PROVEN && is_pruned(depth, searched / 2, 0) {
+        let counted = searched * params::root_move_share() as usize / 64;
+        if alpha > -PROVEN && is_pruned(depth, counted, 0) {
             return alpha;
         }
         let before = meter.nodes();

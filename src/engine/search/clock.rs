@@ -31,7 +31,18 @@ const ENDING_RESERVE: Duration = Duration::from_millis(450);
 /// The longest look at a forced move: too short for a player to wait on.
 const GLANCE: Duration = Duration::from_millis(100);
 
+/// The longest look at one that seems to win, so that the player is shown the proof.
+const SECOND_LOOK: Duration = Duration::from_secs(1);
+
 impl Budget {
+    /// What a forced move may take if it seems to win. A match clock has better uses for that time.
+    pub fn for_forced_win(self) -> Option<Duration> {
+        match self.target {
+            Some(_) => self.for_forced_move().limit,
+            None => self.limit.map(|limit| limit.min(SECOND_LOOK)),
+        }
+    }
+
     /// For a move with no alternative, whose search only gives it a score and fills the table.
     pub fn for_forced_move(self) -> Budget {
         let usual = self.target.or(self.limit);

@@ -15,6 +15,9 @@ use web_time::Instant;
 /// The longest look at a forced move, where the clock may not end it.
 const FORCED_NODES: u64 = 100_000;
 
+/// From this score on, a forced move gets a second look.
+const SEEMS_WON: i32 = 500;
+
 impl Team {
     /// Searches `moves` (the likeliest first, excluded ones already removed) with a thread for each
     /// of `searchers`. The threads share their hash table, and the first one leads.
@@ -33,7 +36,9 @@ impl Team {
         let mut budget = request.clock.budget(main.moves_to_go());
         // Under a limit of nodes or depth, the game must not depend on the machine's speed.
         let is_counted = request.nodes.is_some() || request.depth.is_some();
+        let mut longest = budget.limit;
         if forced && !is_counted {
+            longest = budget.for_forced_win();
             budget = budget.for_forced_move();
         }
         let skill = Skill::for_level(request.strength);
@@ -42,8 +47,8 @@ impl Team {
             skill.as_ref().map(|level| level.nodes),
             (forced && is_counted).then_some(FORCED_NODES),
         ];
-        let deadline = budget.limit.and_then(|limit| started.checked_add(limit));
-        let signals = Signals::new(stop, node_limits.into_iter().flatten().min(), deadline);
+        let end = |limit: Option<Duration>| limit.and_then(|limit| started.checked_add(limit));
+        let signals = Signals::new(stop, node_limits.into_iter().flatten().min(), end(longest));
         let depth_limits = [
             request.depth,
             skill.as_ref().map(|level| level.depth),
@@ -63,6 +68,7 @@ impl Team {
                 .as_ref()
                 .map_or(shown, |level| level.lines.clamp(shown, moves.len())),
         };
+        lead.meter.deadline = end(budget.limit);
         let helpers = self.work(
             others,
             |other, index| assist(other, moves, index, deepest, &signals),
@@ -128,6 +134,9 @@ impl<M: Copy + PartialEq> MainThread<'_, M> {
                 observer(Event::Line(self.report(rank, root)));
             }
             let best = &self.root.moves[0];
+            if best.score >= SEEMS_WON {
+                self.meter.deadline = self.signals.deadline;
+            }
             trend.update(depth, best.line[0] != leader, best.score);
             let share = best.nodes as f64 / self.meter.nodes().max(1) as f64;
             let spent = |target: Duration| {

@@ -37,6 +37,8 @@ pub(crate) struct Meter<'a> {
     next_poll: u64,
     deepest: usize,
     stopped: bool,
+    /// The search's, unless this thread is to end sooner.
+    pub(super) deadline: Option<Instant>,
 }
 
 impl<'a> Meter<'a> {
@@ -48,6 +50,7 @@ impl<'a> Meter<'a> {
             next_poll: 0,
             deepest: 0,
             stopped: false,
+            deadline: signals.deadline,
         };
         meter.poll();
         meter
@@ -97,6 +100,6 @@ impl<'a> Meter<'a> {
         self.stopped |= allowed == 0
             || signals.stop.load(Relaxed)
             || signals.finished.load(Relaxed)
-            || signals.deadline.is_some_and(|end| Instant::now() >= end);
+            || self.deadline.is_some_and(|end| Instant::now() >= end);
     }
 }

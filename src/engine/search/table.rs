@@ -2,7 +2,7 @@
 //!
 //! A slot holds its data and its key xor that data, so a slot torn by two writers matches no key.
 
-use super::score::{DECISIVE, PROVEN};
+use super::score::PROVEN;
 use crate::engine::memory::{self, Block};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -158,13 +158,10 @@ impl Table {
         slots.filter_map(|(check, data)| (data != 0).then_some([check ^ data, data]))
     }
 
-    /// Stores one of the [`Table::slots`] of a table of any size. Unless it is `trusted`, a proof
-    /// becomes an estimate.
-    pub fn restore(&self, [key, data]: [u64; 2], trusted: bool) {
+    /// Stores one of the [`Table::slots`] of a table of any size, after `upgrade` has seen it.
+    pub fn restore(&self, [key, data]: [u64; 2], upgrade: impl FnOnce(&mut HashEntry)) {
         if let Some(mut entry) = HashEntry::unpack(data, 0) {
-            if !trusted {
-                entry.score = entry.score.clamp(-DECISIVE, DECISIVE);
-            }
+            upgrade(&mut entry);
             self.store(key, 0, entry);
         }
     }

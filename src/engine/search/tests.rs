@@ -212,6 +212,11 @@ fn a_forced_move_gets_a_glance() {
     };
     assert_eq!(limit(match_clock), Some(ms(10)));
     assert_eq!(limit(Clock::default()), None);
+
+    let longest = |clock: Clock| clock.budget(10).for_forced_win();
+    assert_eq!(longest(Clock::per_move(ms(30_000))), Some(ms(1_000)));
+    assert_eq!(longest(Clock::per_move(ms(100))), Some(ms(80)));
+    assert_eq!(longest(match_clock), Some(ms(10)));
 }
 
 #[test]

@@ -6,11 +6,12 @@ use super::super::board::{Board, CELLS_IN_SIGHT, MAX_EVALUATED, Pair};
 use super::super::cells::{CELLS, Cell, bits};
 use super::super::geometry::lane_of_bit;
 use super::super::simd::{Kernel, Vector};
-use super::heads::Summary;
 use super::lanes::{Views, multiply_two, narrowed};
-use super::parameters::{ROW_MAP, Rows};
+use super::parameters::edge_class;
+use super::rows::{ROW_MAP, Rows};
 use super::tiling::{TILES, Tiling};
-use super::{CELL_MAX, MATRIX_SHIFT, Network, ROW_SLOTS};
+use super::value::Summary;
+use super::{CELL_MAX, MATRIX_SHIFT, Network, ROW_SLOTS, RowTables};
 use bytemuck::Zeroable;
 use std::sync::Arc;
 
@@ -56,6 +57,8 @@ pub(crate) struct Evaluator {
     pub(super) tiles: Box<[Tile; TILE_VERSIONS]>,
     pub(super) levels: Box<[Level; MAX_EVALUATED]>,
     pub(super) summary: Box<Summary>,
+    /// Room for a shortlist.
+    pub(super) places: Box<[u16; CELLS]>,
     /// What the move being applied does to each tile's sum. Otherwise zero.
     changes: Box<[Views; TILES]>,
     /// The levels are right up to this height. Moves above it are applied only when needed, so
@@ -66,7 +69,7 @@ pub(crate) struct Evaluator {
 /// Looks up what a line adds to its cell.
 struct Lines<'a> {
     map: &'a Rows,
-    rows: [&'a [Views; ROW_SLOTS]; 2],
+    rows: [&'a RowTables; 2],
 }
 
 impl<'a> Lines<'a> {
@@ -80,9 +83,11 @@ impl<'a> Lines<'a> {
     }
 
     #[inline(always)]
-    fn sum(&self, &[first, second]: &Pair) -> Views {
-        let second = &self.rows[1][self.map.row(second) % ROW_SLOTS];
-        self.rows[0][self.map.row(first) % ROW_SLOTS].plus(&Views([second.0[1], second.0[0]]))
+    fn sum(&self, line: usize, &[first, second]: &Pair) -> Views {
+        let row =
+            |colour: usize, code| &self.rows[colour][line / 2 % 2][self.map.row(code) % ROW_SLOTS];
+        let second = row(1, second);
+        row(0, first).plus(&Views([second.0[1], second.0[0]]))
     }
 }
 
@@ -96,6 +101,7 @@ impl Evaluator {
             tiles: bytemuck::zeroed_box(),
             levels: bytemuck::zeroed_box(),
             summary: bytemuck::zeroed_box(),
+            places: bytemuck::zeroed_box(),
             changes: bytemuck::zeroed_box(),
             height: 0,
         }
@@ -138,8 +144,8 @@ impl Evaluator {
             let (cell, line, lane) = (board.geometry.seen(placed, bit), bit / 16, lane_of_bit(bit));
             let before = *level.cell(&self.cells, cell);
             let after = before
-                .minus(&lines.sum(&change.before[line][lane]))
-                .plus(&lines.sum(&change.after[line][lane]));
+                .minus(&lines.sum(line, &change.before[line][lane]))
+                .plus(&lines.sum(line, &change.after[line][lane]));
             self.cells[version % CELL_VERSIONS] = after;
             level.cells[cell.index()] = version as u16;
             let gain = after.clipped(CELL_MAX).minus(&before.clipped(CELL_MAX));
@@ -178,9 +184,9 @@ impl Kernel for Reset<'_> {
         // Tile version 0 is never written, and so stands for the border.
         evaluator.levels[0] = Level::zeroed();
         for cell in board.empty().iter() {
-            let mut features = evaluator.network.bias;
+            let mut features = evaluator.network.bias[edge_class(&board.geometry, cell)];
             for line in 0..4 {
-                features = features.plus(&lines.sum(board.codes(cell, line)));
+                features = features.plus(&lines.sum(line, board.codes(cell, line)));
             }
             evaluator.cells[cell.index()] = features;
             evaluator.levels[0].cells[cell.index()] = cell.0;

@@ -1,7 +1,9 @@
 //! The integer network's arithmetic, as array code that compiles to whole vectors.
 
 use super::super::simd::{LANES, Lanes, Sums, Vector};
+use crate::rules::Side;
 use bytemuck::{Pod, Zeroable};
+use std::array::from_fn;
 
 /// Something for each of two views, on cache lines of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -17,8 +19,44 @@ fn zip(a: &Lanes, b: &Lanes, operation: impl Fn(i16, i16) -> i16) -> Lanes {
     result
 }
 
+pub(super) fn rounded(value: f32, one: f32) -> i16 {
+    (value * one).round() as i16
+}
+
 impl Views {
     pub const ZERO: Views = Views([[0; LANES]; 2]);
+
+    /// `float` gives the first view's lanes and then the second's, and `one` stands for 1.0.
+    pub fn rounded(one: f32, float: impl Fn(usize) -> f32) -> Views {
+        Views(from_fn(|view| {
+            from_fn(|lane| rounded(float(view * LANES + lane), one))
+        }))
+    }
+
+    pub fn of(one: f32, floats: &[f32]) -> Views {
+        Views::rounded(one, |at| floats[at])
+    }
+
+    /// Turns colour order into the order that has `side` first, or back.
+    #[inline(always)]
+    pub fn seen_by(&self, side: Side) -> Views {
+        Views([self.0[side.index()], self.0[1 - side.index()]])
+    }
+
+    /// The products with `fractions`, in which 2 to the 15th stands for 1.0. No lane of these
+    /// views may be negative.
+    #[inline(always)]
+    pub fn scaled<V: Vector>(&self, fractions: &Views) -> Views {
+        Views([
+            V::multiply_fractions(&self.0[0], &fractions.0[0]),
+            V::multiply_fractions(&self.0[1], &fractions.0[1]),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn shifted_up(&self, bits: u32) -> Views {
+        self.zip(self, |lane, _| lane << bits)
+    }
 
     #[inline(always)]
     pub fn zip(&self, other: &Views, operation: impl Fn(i16, i16) -> i16 + Copy) -> Views {
@@ -69,13 +107,44 @@ pub(super) type Wide = [Sums; 2];
 
 impl Matrix {
     /// `weight` takes an input and an output.
-    pub fn new(weight: impl Fn(usize, usize) -> i16) -> Matrix {
-        use std::array::from_fn;
-        let half = |pair: usize, first: usize| from_fn(|i| weight(2 * pair + i % 2, first + i / 2));
+    pub fn new(one: f32, weight: impl Fn(usize, usize) -> f32) -> Matrix {
+        let half = |pair: usize, first: usize| {
+            from_fn(|i| rounded(weight(2 * pair + i % 2, first + i / 2), one))
+        };
         Matrix(from_fn(|pair| {
             Views([half(pair, 0), half(pair, LANES / 2)])
         }))
     }
+}
+
+/// The weights from both views of some inputs to both of some outputs.
+pub(super) struct Layer([[Matrix; 2]; 2]);
+
+impl Layer {
+    /// `weight` takes an input and an output.
+    pub fn new(one: f32, weight: impl Fn(usize, usize) -> f32) -> Layer {
+        Layer(from_fn(|input| {
+            from_fn(|output| {
+                Matrix::new(one, |from, to| {
+                    weight(input * LANES + from, output * LANES + to)
+                })
+            })
+        }))
+    }
+
+    /// Adds the product with `inputs` to `sums`.
+    #[inline(always)]
+    pub fn apply<V: Vector>(&self, inputs: &Views, mut sums: [Wide; 2]) -> [Wide; 2] {
+        for (matrices, inputs) in self.0.iter().zip(&inputs.0) {
+            sums = multiply_two::<V>(sums, matrices, [inputs; 2]);
+        }
+        sums
+    }
+}
+
+/// A [`Layer`]'s sums before any input.
+pub(super) fn wide(one: f32, bias: impl Fn(usize) -> f32) -> [Wide; 2] {
+    bytemuck::cast::<[i32; 2 * LANES], _>(from_fn(|unit| (bias(unit) * one).round() as i32))
 }
 
 /// Adds to each of two `sums` the product of its own matrix and inputs. The four chains of

@@ -2,30 +2,34 @@
 //!
 //! 1. Each line of an empty cell adds a learned row to the cell's features, for each colour's view.
 //! 2. The cells of a [tile](tiling) are summed and mixed, and four tiles give a region's features.
-//! 3. The sums of all cells and of all regions pass a hidden layer, which gives the value.
-//! 4. A move's score is a product of its cell's features, with weights that follow the hidden
-//!    layer and the regions around it.
+//! 3. The sums of all cells and of all regions pass two layers, which give the [value].
+//! 4. A move's [coarse] score is a product of its cell's features, with weights that follow the
+//!    hidden layer and the regions around it.
+//! 5. The likeliest moves get a [fine] score, from the cells that each could share a five with.
 //!
 //! All of it is integer arithmetic, the same on every processor.
 
+mod coarse;
 mod evaluator;
-mod heads;
+mod fine;
 mod lanes;
+mod older;
 pub(crate) mod parameters;
+pub(crate) mod rows;
 pub(crate) mod tiling;
+mod value;
 pub(crate) mod weights;
 
+pub(crate) use coarse::ScoredMove;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use heads::ScoredMove;
+pub(crate) use fine::Shortlist;
+pub(crate) use value::Evaluation;
 
-use super::geometry::SPOT_STRIDE;
 use crate::rules::Side;
-use crate::rules::luffar::{MAX_SIZE, Point, Rule};
-use lanes::{Matrix, Views, Wide};
-use parameters::{
-    CELL_CEILING, HIDDEN, LANES, OFFSETS, POOL_SCALE, Parameters, REGION_CEILING, ROW_MAP, ROWS,
-    WIDTH, offset_class,
-};
+use crate::rules::luffar::Rule;
+use lanes::{Matrix, Views};
+use parameters::{CELL_CEILING, HIDDEN, LANES, OFFSETS, POOL_SCALE, Parameters, ROWS, WIDTH};
+use rows::{LinkMap, ROW_MAP};
 use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 use weights::{Weights, seat};
@@ -38,84 +42,48 @@ pub(crate) const POINTS_PER_NAT: f32 = 64.0;
 // What stands for 1.0 in each layer, and the shifts that lead from one scale to the next.
 const FEATURE_ONE: f32 = 128.0;
 const CELL_MAX: i16 = (CELL_CEILING * FEATURE_ONE) as i16;
-const REGION_MAX: i16 = (REGION_CEILING * FEATURE_ONE) as i16;
 const MATRIX_SHIFT: u32 = 12;
-const MATRIX_ONE: f32 = (1 << MATRIX_SHIFT) as f32;
+/// For a matrix whose inputs are sums, and so are scaled down.
+const MATRIX_ONE: f32 = POOL_SCALE * (1 << MATRIX_SHIFT) as f32;
+/// In a hidden unit before its activation.
+const SUM_ONE: f32 = FEATURE_ONE * (1 << MATRIX_SHIFT) as f32;
 const HIDDEN_SHIFT: u32 = 11;
-const HIDDEN_ONE: f32 = FEATURE_ONE * MATRIX_ONE / (1 << HIDDEN_SHIFT) as f32;
-const VALUE_SHIFT: u32 = 12;
-const POLICY_SHIFT: u32 = 10;
-const POLICY_ONE: f32 = POINTS_PER_NAT * (1 << POLICY_SHIFT) as f32 / FEATURE_ONE;
-const GUIDE_SHIFT: u32 = ((HIDDEN_ONE * MATRIX_ONE / POLICY_ONE) as u32).ilog2();
-/// Four regions are shifted up by this, and the high half of their product with a gate is kept.
-const GATE_SHIFT: u32 = 3;
-const GATE_ONE: f32 = POLICY_ONE / FEATURE_ONE * (1 << (16 - GATE_SHIFT)) as f32;
-
-/// The part that depends on who is to move. The hidden units lie in one [`Views`].
-struct Head {
-    /// From each view of the cells and of the regions.
-    hidden: [[Matrix; 2]; 4],
-    hidden_bias: [Wide; 2],
-    value: Views,
-    value_bias: i32,
-    policy: [Views; 2],
-    /// From each half of the hidden units.
-    policy_by_hidden: [[Matrix; 2]; 2],
-    policy_by_region: [Views; 2],
-    /// Indexed by `SAME_SPOT` plus the difference of two spots.
-    nearness: [[[i16; SPOTS]; 2]; 2],
-}
+const HIDDEN_ONE: f32 = SUM_ONE / (1 << HIDDEN_SHIFT) as f32;
 
 const _: () = assert!(HIDDEN == WIDTH);
 
-/// One rule's [`Weights`] in integers. Views are in colour order throughout.
-pub(crate) struct Network {
-    /// The rows of one colour or of both: own view first.
-    rows: Vec<[Views; ROW_SLOTS]>,
-    bias: Views,
-    mix: [Matrix; 2],
-    region_bias: Views,
-    heads: Vec<Head>,
+/// The part that depends on who is to move. The mover's view comes first in it.
+struct Head {
+    value: value::ValueHead,
+    coarse: coarse::CoarseHead,
+    fine: fine::FineHead,
 }
 
 /// A power of two, so that indexing needs no check.
 const ROW_SLOTS: usize = ROWS.next_power_of_two();
 
-const SAME_SPOT: usize = (MAX_SIZE - 1) * (SPOT_STRIDE + 1);
-const NO_MOVE: usize = 2 * SAME_SPOT + 1;
-const SPOTS: usize = (NO_MOVE + SAME_SPOT + 1).next_power_of_two();
+/// One colour's rows, for straight lines and for diagonals. Its own view comes first.
+type RowTables = [[Views; ROW_SLOTS]; 2];
 
-/// Spreads a nearness table out, so that a look-up needs no coordinates.
-fn by_spot(table: &[f32; OFFSETS]) -> [i16; SPOTS] {
-    let origin = Point::new(MAX_SIZE as u8 - 1, MAX_SIZE as u8 - 1);
-    from_fn(|spot| {
-        let point = Point::new((spot % SPOT_STRIDE) as u8, (spot / SPOT_STRIDE) as u8);
-        if spot < NO_MOVE {
-            rounded(table[offset_class(origin, point)], POINTS_PER_NAT)
-        } else {
-            0
-        }
-    })
+/// One rule's [`Weights`] in integers. A list has one item if the colours are alike, else two.
+pub(crate) struct Network {
+    rows: Vec<RowTables>,
+    links: Vec<LinkMap>,
+    /// From here to the heads, the views are in colour order.
+    bias: [Views; OFFSETS],
+    mix: [Matrix; 2],
+    region_bias: Views,
+    heads: Vec<Head>,
 }
 
-fn rounded(value: f32, one: f32) -> i16 {
-    (value * one).round() as i16
-}
-
-fn views(one: f32, float: impl Fn(usize, usize) -> f32) -> Views {
-    Views(from_fn(|view| {
-        from_fn(|lane| rounded(float(view, lane), one))
-    }))
-}
-
-/// A matrix whose inputs are sums, and so are scaled down.
-fn matrix(float: impl Fn(usize, usize) -> f32) -> Matrix {
-    Matrix::new(|input, output| rounded(float(input, output), POOL_SCALE * MATRIX_ONE))
+#[inline(always)]
+fn of_side<T>(list: &[T], side: Side) -> &T {
+    &list[side.index().min(list.len() - 1)]
 }
 
 impl Network {
     /// The one that the built-in weights give. The latest is shared, and the weights themselves are
-    /// not kept: they take 3 MB of the 16 that an engine may be given.
+    /// not kept: they take 4 MB of the 16 that an engine may be given.
     pub fn built_in(rule: Rule) -> Arc<Network> {
         static LATEST: Mutex<Option<(Rule, Arc<Network>)>> = Mutex::new(None);
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
@@ -129,56 +97,35 @@ impl Network {
     }
 
     pub fn new(weights: &Weights, rule: Rule) -> Network {
-        let sides = [Side::First, Side::Second];
-        let colours = sides.map(|side| &weights.0[seat(rule, side)]);
-        let distinct = 1 + usize::from(!std::ptr::eq(colours[0], colours[1]));
-        let mut rows: Vec<[Views; ROW_SLOTS]> = bytemuck::zeroed_vec(distinct);
-        for (rows, side) in rows.iter_mut().zip(sides) {
+        let mut sides = vec![Side::First, Side::Second];
+        let colours: [_; 2] = from_fn(|view| &weights.0[seat(rule, sides[view])]);
+        sides.dedup_by_key(|side| seat(rule, *side));
+        let mut rows: Vec<RowTables> = bytemuck::zeroed_vec(sides.len());
+        for ([straight, diagonal], &side) in rows.iter_mut().zip(&sides) {
             let own = colours[side.index()];
             for (row, &pattern) in ROW_MAP.patterns(rule, side).iter().enumerate().skip(1) {
                 let sum = |at: usize| own.by_row[row][at] + own.by_pattern[pattern][at];
-                rows[row] = views(FEATURE_ONE, |view, lane| sum(view * LANES + lane));
+                straight[row] = Views::rounded(FEATURE_ONE, sum);
+                diagonal[row] =
+                    Views::rounded(FEATURE_ONE, |at| sum(at) + own.by_diagonal[pattern][at]);
             }
         }
+        let by_colour = |bias: &dyn Fn(&Parameters) -> [f32; LANES]| {
+            Views::of(FEATURE_ONE, colours.map(bias).as_flattened())
+        };
+        let head = |side: &Side| Head {
+            value: value::ValueHead::new(colours[side.index()]),
+            coarse: coarse::CoarseHead::new(colours[side.index()]),
+            fine: fine::FineHead::new(colours[side.index()]),
+        };
+        let mix = &colours[0].mix;
         Network {
             rows,
-            bias: views(FEATURE_ONE, |view, lane| colours[view].bias[lane]),
-            mix: from_fn(|part| matrix(|input, output| colours[0].mix[part][input][output])),
-            region_bias: views(FEATURE_ONE, |view, lane| colours[view].region_bias[lane]),
-            heads: Vec::from(sides.map(|side| Head::new(colours[side.index()], side))),
-        }
-    }
-}
-
-impl Head {
-    fn new(own: &Parameters, mover: Side) -> Head {
-        let feature = |view: usize, lane: usize| (view ^ mover.index()) * LANES + lane;
-        let unit = |half: usize, lane: usize| half * LANES + lane;
-        let hidden = |input: usize, half: usize| {
-            matrix(|lane, to| own.hidden[input / 2][feature(input % 2, lane)][unit(half, to)])
-        };
-        let guide = |half: usize, view: usize| {
-            matrix(|lane, to| own.policy_by_hidden[unit(half, lane)][feature(view, to)])
-        };
-        let value_one = POINTS_PER_LOGIT * (1 << VALUE_SHIFT) as f32;
-        let wide = |bias: f32| (bias * FEATURE_ONE * MATRIX_ONE).round() as i32;
-        Head {
-            hidden: from_fn(|input| from_fn(|half| hidden(input, half))),
-            hidden_bias: bytemuck::cast(own.hidden_bias.map(wide)),
-            value: views(value_one / HIDDEN_ONE, |half, lane| {
-                own.value[unit(half, lane)]
-            }),
-            value_bias: (own.value_bias * value_one).round() as i32,
-            policy: own
-                .policy
-                .map(|row| views(POLICY_ONE, |view, lane| row[feature(view, lane)])),
-            policy_by_hidden: from_fn(|half| from_fn(|view| guide(half, view))),
-            policy_by_region: own
-                .policy_by_region
-                .map(|row| views(GATE_ONE * POOL_SCALE, |view, lane| row[feature(view, lane)])),
-            nearness: own
-                .nearness
-                .map(|tables| tables.map(|table| by_spot(&table))),
+            links: Vec::from_iter(sides.iter().map(|&side| LinkMap::new(rule, side))),
+            bias: from_fn(|class| by_colour(&|own| own.bias[class])),
+            mix: from_fn(|part| Matrix::new(MATRIX_ONE, |from, to| mix[part][from][to])),
+            region_bias: by_colour(&|own| own.region_bias),
+            heads: sides.iter().map(head).collect(),
         }
     }
 }

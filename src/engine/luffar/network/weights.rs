@@ -1,7 +1,8 @@
 //! The parameters for every rule, and their file.
 
 use super::super::pattern::PATTERNS;
-use super::parameters::{HIDDEN, LANES, OFFSETS, Parameters, ROWS, WIDTH};
+use super::older;
+use super::parameters::{HIDDEN, LANES, OFFSETS, Parameters, ROWS};
 use super::tiling::TILE;
 use crate::rules::Side;
 use crate::rules::luffar::Rule;
@@ -57,7 +58,7 @@ pub enum WeightsError {
 }
 
 const MAGIC: &[u8] = b"fmnet";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 const SHAPE: [usize; 7] = [SEATS, ROWS, PATTERNS, LANES, TILE, HIDDEN, OFFSETS];
 const FILE_SCALE: f32 = 2048.0;
 
@@ -66,7 +67,7 @@ fn shape_bytes() -> Vec<u8> {
 }
 
 /// Fills `parts` in turn from `bytes`, which must hold just as many numbers.
-fn fill(parts: Vec<&mut [f32]>, bytes: &[u8]) -> Result<(), WeightsError> {
+pub(super) fn fill(parts: Vec<&mut [f32]>, bytes: &[u8]) -> Result<(), WeightsError> {
     if bytes.len() != parts.iter().map(|part| 2 * part.len()).sum::<usize>() {
         return Err(WeightsError::Length);
     }
@@ -76,24 +77,12 @@ fn fill(parts: Vec<&mut [f32]>, bytes: &[u8]) -> Result<(), WeightsError> {
     Ok(())
 }
 
-/// The parameters that format 1 has, in its order. With zeros for the rest, they mean the same.
-fn first_format(parameters: &mut Parameters) -> Vec<&mut [f32]> {
-    const UNITS: usize = 32;
-    let mut parts = vec![
-        parameters.by_row.as_flattened_mut(),
-        parameters.by_pattern.as_flattened_mut(),
-        &mut parameters.bias,
-    ];
-    let inputs: &mut [_; WIDTH] = &mut parameters.hidden[0];
-    parts.extend(inputs.iter_mut().map(|units| &mut units[..UNITS]));
-    parts.extend([
-        &mut parameters.hidden_bias[..UNITS],
-        &mut parameters.value[..UNITS],
-        std::slice::from_mut(&mut parameters.value_bias),
-        parameters.policy.as_flattened_mut(),
-        parameters.nearness.as_flattened_mut().as_flattened_mut(),
-    ]);
-    parts
+/// Cuts `bytes` into so many equal parts.
+fn parts(bytes: &[u8], count: usize) -> Result<Vec<&[u8]>, WeightsError> {
+    if bytes.is_empty() || !bytes.len().is_multiple_of(count) {
+        return Err(WeightsError::Length);
+    }
+    Ok(bytes.chunks(bytes.len() / count).collect())
 }
 
 impl Weights {
@@ -107,10 +96,15 @@ impl Weights {
     pub fn from_bytes(file: &[u8]) -> Result<Weights, WeightsError> {
         let mut seats: Vec<Parameters> = bytemuck::zeroed_vec(SEATS);
         match file.strip_prefix(MAGIC) {
-            Some([VERSION, rest @ ..]) => {
+            Some([version @ (2 | VERSION), rest @ ..]) => {
                 let (rest, checksum) = rest.split_last_chunk().ok_or(WeightsError::Length)?;
                 let sound = crc32fast::hash(&file[..file.len() - 4]).to_le_bytes() == *checksum;
                 match rest.strip_prefix(&*shape_bytes()) {
+                    Some(numbers) if *version == 2 => {
+                        for (parameters, numbers) in seats.iter_mut().zip(parts(numbers, SEATS)?) {
+                            older::read_second(parameters, numbers)?;
+                        }
+                    }
                     Some(numbers) => fill(vec![bytemuck::cast_slice_mut(&mut seats)], numbers)?,
                     None if sound => return Err(WeightsError::Shape),
                     None => {}
@@ -121,17 +115,10 @@ impl Weights {
             }
             // One network served every rule, with a second for renju's White or without.
             Some([1, colours @ (1 | 2), 0, numbers @ ..]) => {
-                let length = numbers.len() / usize::from(*colours);
-                let (black, white) = (&numbers[..length], &numbers[numbers.len() - length..]);
-                if length * usize::from(*colours) != numbers.len() {
-                    return Err(WeightsError::Length);
-                }
+                let colours = parts(numbers, usize::from(*colours))?;
                 for (index, parameters) in seats.iter_mut().enumerate() {
                     let is_white = index == seat(Rule::Renju, Side::Second);
-                    fill(
-                        first_format(parameters),
-                        if is_white { white } else { black },
-                    )?;
+                    older::read_first(parameters, colours[usize::from(is_white) % colours.len()])?;
                 }
             }
             Some([version, ..]) if *version > VERSION => {

@@ -89,7 +89,7 @@ impl Guesser {
         } else {
             THREAT_GAP
         };
-        let value = self.evaluator.value(board);
+        let value = self.evaluator.evaluate(board).value;
         let contexts = [self.context, self.with_defence(None)];
         let [after_both, after_attack] = contexts.map(|key| self.winners.get(&key).copied());
         let whole = cost(value);
@@ -115,7 +115,7 @@ impl Guesser {
 
     /// A guess for each of `cells`, for the defender, the hardest to answer first.
     pub fn defences(&mut self, board: &Board, cells: &CellSet) -> Vec<Guess> {
-        let whole = cost(-self.evaluator.value(board));
+        let whole = cost(-self.evaluator.evaluate(board).value);
         let gaps: Vec<_> = self.gaps(board, cells).collect();
         let holder = self.holders.get(&self.context.attack).copied();
         let guess = |(cell, gap): (Cell, f32)| {

@@ -224,12 +224,16 @@ fn a_quiet_move_is_proved_and_outlasts_its_file() {
 
 #[test]
 fn a_proof_is_found_in_less_memory_than_its_search_would_fill() {
-    let game = forced_wins().nth(19).unwrap();
-    let [cramped, roomy] = [1 << 20, 64 << 20].map(|bytes| {
-        let request = Request::new().nodes(5_000_000).hash_bytes(bytes);
-        prove(&game, By::Threats, &request, &AtomicBool::new(false))
+    let within = |game: &Position, bytes: usize, nodes: u64| {
+        let request = Request::new().nodes(nodes).hash_bytes(bytes);
+        prove(game, By::Threats, &request, &AtomicBool::new(false))
+    };
+    // Which proofs fill a megabyte depends on the network. What was forgotten is searched again.
+    let mut forgetful = forced_wins().filter_map(|game| {
+        let roomy = within(&game, 64 << 20, 500_000);
+        let cramped =
+            matches!(roomy.answer, Answer::Win(_)).then(|| within(&game, 1 << 20, 5_000_000))?;
+        (cramped.nodes > roomy.nodes).then_some(cramped)
     });
-    assert!(matches!(cramped.answer, Answer::Win(_)));
-    // What it had to forget, it searched again.
-    assert!(cramped.nodes > roomy.nodes);
+    assert!(matches!(forgetful.next().unwrap().answer, Answer::Win(_)));
 }
