@@ -5,12 +5,12 @@
 use super::board::Board;
 use super::cells::{Cell, CellSet};
 use super::network::Network;
-use super::prover::{Answer, By, Tactician, play_out, prove_with};
+use super::prover::{Answer, By, PROVER_BYTES, Tactician, play_out, prove_with};
 use super::threat::Threat;
 use crate::engine::search::score::{PROVEN, WIN};
 use crate::engine::search::table::Table;
 use crate::engine::search::{Meter, Signals};
-use crate::engine::{Clock, Report, Request};
+use crate::engine::{Report, Request};
 use crate::game::Score;
 use crate::rules::Game;
 use crate::rules::luffar::{Point, Position};
@@ -22,8 +22,6 @@ use web_time::Instant;
 const EFFORT: u64 = 30_000;
 /// The most for one win by fours.
 const FOURS_EFFORT: u64 = 300;
-/// The prover's memory. A smaller hash table than this shows that the limit leaves none to spare.
-const PROVER_BYTES: usize = 1 << 20;
 
 /// Lengthens a report's line, if its score is proven. `spare` keeps a board for the next time.
 pub(super) fn complete(
@@ -52,8 +50,7 @@ pub(super) fn complete(
         request.clock.remaining.map(|left| left / 200),
     ];
     let time = shares.into_iter().flatten().min();
-    let started = Instant::now();
-    let deadline = time.and_then(|time| started.checked_add(time));
+    let deadline = time.and_then(|time| Instant::now().checked_add(time));
     let signals = Signals::new(&stop, Some(effort), deadline);
     let board = spare.take().filter(|board| board.fits(&game));
     let tactician = Tactician::new(board, &game, Meter::new(&signals), 0);
@@ -73,19 +70,15 @@ pub(super) fn complete(
     report.line = game.moves()[known..].to_vec();
     if game.outcome().is_none() && !is_also_ran && request.hash_bytes >= PROVER_BYTES {
         // The table has lost a step.
-        let request = Request {
-            started: Some(started),
-            clock: time.map(Clock::per_move).unwrap_or_default(),
-            ..Request::new().nodes(EFFORT).hash_bytes(PROVER_BYTES)
-        };
+        let signals = Signals::new(&stop, Some(EFFORT), deadline);
         let board = &mut finder.tactician.board;
         let defence = (game.to_move() != winner)
             .then(|| plausible_defence(board))
             .flatten();
         let defence = defence.filter(|&at| game.play(at).is_ok());
         if game.to_move() == winner
-            && let Answer::Win(proof) =
-                prove_with(|| network.clone(), &game, By::Any, &request, &stop).answer
+            && let (Answer::Win(proof), _) =
+                prove_with(|| network.clone(), &game, By::Any, &signals, PROVER_BYTES)
         {
             report.line.extend(defence.into_iter().chain(proof.line()));
         }

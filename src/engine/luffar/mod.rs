@@ -15,6 +15,7 @@ mod order;
 pub(crate) mod params;
 pub(crate) mod pattern;
 mod picker;
+mod proofs;
 pub mod prover;
 pub(crate) mod simd;
 mod snapshot;

@@ -44,6 +44,12 @@ pub(super) fn crowded_opening(rule: Rule, seed: u64) -> Position {
     position
 }
 
+pub(super) fn forced_wins() -> impl Iterator<Item = Position> {
+    let rows = include_str!("../../../tests/data/forced-wins.tsv").lines();
+    let rows = rows.filter(|row| !row.starts_with('#')).skip(1);
+    rows.map(|row| game(Rule::Standard, row.split('\t').next().unwrap()))
+}
+
 fn board_of(position: &Position) -> Board {
     let mut board = Board::fitting(position);
     board.load(position);

@@ -62,8 +62,7 @@ pub(super) struct Worker<'a> {
     pub table: &'a Table,
     /// The first moves that are not to be searched.
     excluded: CellSet,
-    /// Whether the opponent has just passed, so that a pass would draw.
-    may_draw: bool,
+    pub root: &'a Position,
 }
 
 impl Deref for Worker<'_> {
@@ -83,8 +82,8 @@ impl DerefMut for Worker<'_> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(mut space: Workspace, table: &'a Table, position: &Position) -> Self {
-        space.board.load(position);
+    pub fn new(mut space: Workspace, table: &'a Table, root: &'a Position) -> Self {
+        space.board.load(root);
         space.evaluator.reset(&space.board);
         space.efforts.fill(0);
         space.unfinished.clear();
@@ -92,7 +91,7 @@ impl<'a> Worker<'a> {
             space,
             table,
             excluded: CellSet::default(),
-            may_draw: position.just_passed(),
+            root,
         }
     }
 
@@ -293,6 +292,10 @@ impl Searcher for Worker<'_> {
         );
     }
 
+    fn prove(&mut self, meter: &mut Meter, nodes: u64) -> Option<(Point, i32)> {
+        self.borrow_proof(meter, nodes)
+    }
+
     fn last_resorts(&mut self, listed: &[Point]) -> Vec<Point> {
         if self.idle_loss().is_some() {
             return Vec::new();
@@ -310,7 +313,8 @@ impl Searcher for Worker<'_> {
             beta: INFINITE,
         };
         match self.idle_loss() {
-            _ if self.may_draw => 0,
+            // A second pass would draw.
+            _ if self.root.just_passed() => 0,
             Some(plies) => loss_in(plies),
             None => self.pass(meter, depth as i32 * PLY, everything, NodeType::Pv),
         }

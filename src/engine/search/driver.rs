@@ -15,8 +15,10 @@ use web_time::Instant;
 /// The longest look at a forced move, where the clock may not end it.
 const FORCED_NODES: u64 = 100_000;
 
-/// From this score on, a forced move gets a second look.
+/// From this score on, the prover gets a share of the nodes, and a forced move a second look.
 const SEEMS_WON: i32 = 500;
+/// The prover first tries after this many nodes, and again whenever they have doubled.
+const FIRST_PROOF_NODES: u64 = 10_000;
 
 impl Team {
     /// Searches `moves` (the likeliest first, excluded ones already removed) with a thread for each
@@ -63,6 +65,7 @@ impl Team {
             signals: &signals,
             started,
             deepest,
+            next_proof: skill.is_none().then_some(FIRST_PROOF_NODES),
             shown,
             lines: skill
                 .as_ref()
@@ -104,6 +107,8 @@ struct MainThread<'a, M> {
     started: Instant,
     /// The last iteration.
     deepest: u32,
+    /// The nodes after which the prover may try again. A low level has no prover.
+    next_proof: Option<u64>,
     /// The lines that are reported.
     shown: usize,
     /// The lines that are searched: a low level chooses among more than it shows.
@@ -130,13 +135,14 @@ impl<M: Copy + PartialEq> MainThread<'_, M> {
             if self.meter.stopped() {
                 break;
             }
+            if self.root.moves[0].score >= SEEMS_WON {
+                self.meter.deadline = self.signals.deadline;
+                self.try_prover(searcher, depth);
+            }
             for (rank, root) in self.root.moves[..shown].iter().enumerate() {
                 observer(Event::Line(self.report(rank, root)));
             }
             let best = &self.root.moves[0];
-            if best.score >= SEEMS_WON {
-                self.meter.deadline = self.signals.deadline;
-            }
             trend.update(depth, best.line[0] != leader, best.score);
             let share = best.nodes as f64 / self.meter.nodes().max(1) as f64;
             let spent = |target: Duration| {
@@ -149,6 +155,18 @@ impl<M: Copy + PartialEq> MainThread<'_, M> {
             {
                 break;
             }
+        }
+    }
+
+    /// Where many moves seem to win, the search wanders among them. A prover keeps to one.
+    fn try_prover<S: Searcher<Move = M>>(&mut self, searcher: &mut S, depth: u32) {
+        let nodes = self.meter.nodes();
+        if self.root.moves[0].score >= PROVEN || self.next_proof.is_none_or(|next| nodes < next) {
+            return;
+        }
+        self.next_proof = Some(2 * nodes);
+        if let Some((first, score)) = searcher.prove(&mut self.meter, nodes / 2) {
+            self.root.promote(first, score, depth);
         }
     }
 

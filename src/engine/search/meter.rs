@@ -86,6 +86,18 @@ impl<'a> Meter<'a> {
         self.deepest
     }
 
+    /// The signals for a side search of up to `nodes`, which keeps within this one's limits.
+    pub fn lend(&self, nodes: u64) -> Signals<'a> {
+        let left = self.signals.node_limit.saturating_sub(self.total_nodes());
+        Signals::new(self.signals.stop, Some(nodes.min(left)), self.deadline)
+    }
+
+    /// Counts the nodes of such a search.
+    pub fn charge(&mut self, nodes: u64) {
+        self.nodes += nodes;
+        self.poll();
+    }
+
     /// Looks at the clock now, after a node that may have been slow.
     #[cold]
     pub fn poll(&mut self) {

@@ -57,6 +57,19 @@ impl<M: Copy> Root<M> {
         self.moves.iter().any(refuted)
     }
 
+    /// Puts a move first that was shown to win with `score`, unless it is not to be played.
+    pub fn promote(&mut self, first: M, score: i32, depth: u32)
+    where
+        M: PartialEq,
+    {
+        if let Some(index) = self.moves.iter().position(|root| root.line[0] == first) {
+            let root = &mut self.moves[index];
+            (root.score, root.depth) = (score, depth);
+            root.line.truncate(1);
+            self.moves[..=index].rotate_right(1);
+        }
+    }
+
     /// Finds the best `lines` moves at `depth`, unless the meter stops it.
     pub fn iterate<S: Searcher<Move = M>>(
         &mut self,

@@ -33,6 +33,12 @@ pub(crate) trait Searcher: Send {
     /// Appends the moves expected after the first move that was last searched.
     fn append_continuation(&self, line: &mut Vec<Self::Move>);
 
+    /// Lets a prover look for a win at the root, for up to `nodes`. Returns its first move and its
+    /// score, which later searches of that move must see too.
+    fn prove(&mut self, _meter: &mut Meter, _nodes: u64) -> Option<(Self::Move, i32)> {
+        None
+    }
+
     /// The first moves beside `listed` that must lose too, before the position is proven lost.
     fn last_resorts(&mut self, _listed: &[Self::Move]) -> Vec<Self::Move> {
         Vec::new()

@@ -151,6 +151,10 @@ impl Table {
         self.buckets().len() * self.spare.0.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.buckets())
+    }
+
     /// The key and data of each slot that is in use.
     pub fn slots(&self) -> impl Iterator<Item = [u64; 2]> {
         let slots = self.buckets().iter().flat_map(|bucket| &bucket.0);

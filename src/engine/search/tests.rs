@@ -98,6 +98,31 @@ fn a_cut_off_search_neither_plays_a_refuted_move_nor_claims_a_loss() {
     assert!(matches!(report.score, Score::Estimate(_)));
 }
 
+#[test]
+fn a_proved_move_comes_first_unless_it_is_excluded() {
+    let mut root = searched(|first, _| first, 2);
+    root.promote(41, win_in(9), 2);
+    assert_eq!((root.moves[0].line[0], root.moves[0].score), (90, 90));
+    root.promote(-7, win_in(9), 2);
+    assert_eq!(
+        (root.moves[0].line[0], root.moves[0].score),
+        (-7, win_in(9))
+    );
+    assert_eq!(root.moves[1].line, [90]);
+}
+
+#[test]
+fn a_side_search_keeps_within_the_node_limit() {
+    let stop = AtomicBool::new(false);
+    let signals = Signals::new(&stop, Some(100), None);
+    let mut meter = Meter::new(&signals);
+    meter.charge(70);
+    assert_eq!([20, 50].map(|nodes| meter.lend(nodes).node_limit), [20, 30]);
+    assert!(!meter.stopped());
+    meter.charge(30);
+    assert!(meter.stopped());
+}
+
 /// A thread's root after it has searched to `depth`.
 fn searched(script: fn(i32, u32) -> i32, depth: u32) -> Root<i32> {
     let stop = AtomicBool::new(false);

@@ -32,6 +32,7 @@ mod tactician;
 mod tests;
 
 pub use by::By;
+pub(super) use plan::{PlanId, Plans};
 pub use proof::Proof;
 pub(super) use proof::play_out;
 pub(super) use tactician::Tactician;
@@ -49,6 +50,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use web_time::Instant;
+
+/// Its memory when it works for a search. A smaller hash table than this shows that the limit
+/// leaves none to spare.
+pub(super) const PROVER_BYTES: usize = 1 << 20;
 
 /// The nodes that fours alone get, before other moves are tried.
 const FOURS_FIRST: u64 = 100_000;
@@ -80,26 +85,31 @@ pub struct Finding {
 ///
 /// Of `request` it heeds the time for a move, the nodes, and `hash_bytes`, as all its memory.
 pub fn prove(game: &Position, by: By, request: &Request<Point>, stop: &AtomicBool) -> Finding {
-    prove_with(|| Network::built_in(game.rule()), game, by, request, stop)
-}
-
-/// The same with a network that may be there already, since one takes megabytes.
-pub(super) fn prove_with(
-    network: impl FnOnce() -> Arc<Network>,
-    game: &Position,
-    by: By,
-    request: &Request<Point>,
-    stop: &AtomicBool,
-) -> Finding {
     let started = request.started.unwrap_or_else(Instant::now);
     let deadline = request
         .clock
         .turn
         .and_then(|time| started.checked_add(time));
-    let game = &game.as_puzzle(game.to_move());
     let signals = Signals::new(stop, request.nodes, deadline);
-    let bytes = request.hash_bytes / 3;
-    let mut tactician = Tactician::new(None, game, Meter::new(&signals), bytes);
+    let network = || Network::built_in(game.rule());
+    let (answer, nodes) = prove_with(network, game, by, &signals, request.hash_bytes);
+    Finding {
+        answer,
+        nodes,
+        time: started.elapsed(),
+    }
+}
+
+/// The same with a network that may be there already, since one takes megabytes. Returns the nodes too.
+pub(super) fn prove_with(
+    network: impl FnOnce() -> Arc<Network>,
+    game: &Position,
+    by: By,
+    signals: &Signals,
+    bytes: usize,
+) -> (Answer, u64) {
+    let (game, bytes) = (&game.as_puzzle(game.to_move()), bytes / 3);
+    let mut tactician = Tactician::new(None, game, Meter::new(signals), bytes);
     let effort = if by == By::Fours {
         u64::MAX
     } else {
@@ -129,9 +139,5 @@ pub(super) fn prove_with(
         Status::Refuted => Answer::NoWin,
         Status::Open(_) => Answer::Unknown,
     };
-    Finding {
-        answer,
-        nodes,
-        time: started.elapsed(),
-    }
+    (answer, nodes)
 }

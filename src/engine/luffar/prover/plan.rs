@@ -24,6 +24,8 @@ pub(in super::super) struct Plan {
     pub otherwise: Option<PlanId>,
     /// Of the line through each first reply, up to the five.
     pub plies: u16,
+    /// Against any defence, listed or not.
+    pub most_plies: u16,
     pub by: By,
 }
 
@@ -52,7 +54,8 @@ impl Plans {
 
     pub fn five(&mut self, attack: Cell) -> PlanId {
         let id = self.line_of_fours(attack, None, true);
-        self.all[id.0 as usize].plies = 1;
+        let plan = &mut self.all[id.0 as usize];
+        (plan.plies, plan.most_plies) = (1, 1);
         id
     }
 
@@ -83,9 +86,12 @@ impl Plans {
     ) -> PlanId {
         replies.sort_by_key(|&(_, next)| std::cmp::Reverse(self[next].plies));
         let kinds = replies.iter().map(|&(_, next)| self[next].by);
+        let answers = replies.iter().map(|&(_, next)| next).chain(otherwise);
+        let longest = answers.map(|next| self[next].most_plies).max();
         self.all.push(Plan {
             attack,
             plies: 2 + replies.first().map_or(1, |&(_, next)| self[next].plies),
+            most_plies: 2 + longest.unwrap_or(1),
             by: kinds.fold(kind, By::max),
             replies: replies.into(),
             otherwise,

@@ -53,6 +53,11 @@ impl Proof {
         self.is_shortest
     }
 
+    /// Its parts, and the one that it starts with.
+    pub(in super::super) fn plans(&self) -> (&Plans, PlanId) {
+        (&self.plans, self.root)
+    }
+
     /// The longest defence that the proof lists, up to five or to a foul that cannot be avoided.
     pub fn line(&self) -> Vec<Point> {
         let mut game = self.start.clone();

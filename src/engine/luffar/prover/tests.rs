@@ -1,6 +1,6 @@
 //! The prover and the checker against each other, and both against plain search.
 
-use super::super::tests::{after, crowded_opening, random_positions, winning_points};
+use super::super::tests::{after, crowded_opening, forced_wins, random_positions, winning_points};
 use super::*;
 use crate::records::proof::{ProofErrorKind, check};
 use crate::records::{self, Format, NodeId, ReadOptions, Record, WriteOptions};
@@ -158,12 +158,6 @@ fn a_foul_trap_ends_in_the_foul() {
         .into_iter()
         .fold(fours, |game, at| after(&game, at));
     assert_eq!(end.outcome().unwrap().ending, Ending::Forbidden);
-}
-
-fn forced_wins() -> impl Iterator<Item = Position> {
-    let rows = include_str!("../../../../tests/data/forced-wins.tsv").lines();
-    let rows = rows.filter(|row| !row.starts_with('#')).skip(1);
-    rows.map(|row| game(Rule::Standard, row.split('\t').next().unwrap()))
 }
 
 /// A copy of a tree without some nodes and all below them.
