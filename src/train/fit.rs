@@ -29,11 +29,14 @@ const UNCERTAINTY_WEIGHT: f32 = 0.05;
 /// A long fit takes larger batches, not more steps than this: they are quicker and less noisy.
 const STEPS: u64 = 12_000;
 
+/// The part of a fit over which the rate rises. Full steps from the start silence most hidden units.
+const WARM_UP: f32 = 0.1;
+
 /// How to fit.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Fit {
     pub epochs: u16,
-    /// The first learning rate; it falls evenly to zero.
+    /// The highest learning rate. It then falls evenly to zero.
     pub rate: f32,
     pub decay: f32,
     /// The weight of the move loss, against 1 for the value loss.
@@ -127,7 +130,7 @@ impl Fit {
                     layout.seats.iter().for_each(|&seat| learner.refresh(seat));
                     let model = Model::new(layout, &learner.seats);
                     let gradients = crew.gradients(&model, batch, emphasis);
-                    let rate = self.rate * (1.0 - done as f32 / total as f32);
+                    let rate = self.rate_at((done + batch.len() / 2) as f32 / total as f32);
                     learner.step(&layout.seats, gradients, batch.len(), rate);
                     done += batch.len();
                     observer(Progress::Step(batch.len() as u64));
@@ -143,6 +146,11 @@ impl Fit {
             });
         }
         Ok(losses)
+    }
+
+    /// The learning rate when this part of the fit is done.
+    fn rate_at(&self, done: f32) -> f32 {
+        self.rate * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP))
     }
 
     fn learner(&self, from: &Weights, survey: &Survey) -> Learner {

@@ -15,7 +15,7 @@ const HELD_OUT: u32 = 40;
 /// The moves that a policy target is spread over.
 const TAUGHT_MOVES: usize = 6;
 /// A shorter search mostly repeats the network's own first move, so its choice counts for less.
-const TRUSTED_NODES: f32 = 2_000.0;
+const TRUSTED_NODES: f32 = 1_000.0;
 
 /// How a game's labels become targets.
 #[derive(Debug, Clone, Copy)]

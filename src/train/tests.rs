@@ -197,8 +197,8 @@ fn a_short_search_teaches_its_moves_less_and_a_cheap_one_not_at_all() {
     shard.header.nodes = 500;
     for (nodes, trust) in [
         (499, None),
-        (500, Some(0.0625)),
-        (2_000, Some(1.0)),
+        (500, Some(0.25)),
+        (1_000, Some(1.0)),
         (50_000, Some(1.0)),
     ] {
         shard.games.truncate(1);

@@ -140,7 +140,7 @@ struct Playing {
 
 #[derive(Debug, clap::Args)]
 struct Fitting {
-    /// The first learning rate; it falls evenly to zero
+    /// The learning rate, which is reached after a tenth of the fit and then falls evenly to zero
     #[arg(long, default_value_t = 0.002, value_parser = fraction)]
     rate: f32,
     /// How strongly a line's weights are pulled towards its class's, and a rule's towards the others'
