@@ -10,11 +10,11 @@ fn curve(setup: Setup) -> (f64, f64) {
         return (200.0, 1.0);
     };
     match board.rule {
-        Rule::Freestyle => (247.0, 1.05),
-        Rule::Standard => (315.0, 1.2),
-        Rule::Renju => (274.0, 1.11),
+        Rule::Freestyle => (178.0, 1.1),
+        Rule::Standard => (264.0, 1.22),
+        Rule::Renju => (222.0, 1.23),
         Rule::FreestyleCaro => (315.0, 1.48),
-        Rule::Caro => (320.0, 1.21),
+        Rule::Caro => (251.0, 1.28),
     }
 }
 

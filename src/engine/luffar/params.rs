@@ -80,7 +80,7 @@ parameters! {
     /// The 64ths by which a fail-high score is pulled back towards beta.
     fail_high_blend = 30;
     /// The static evaluation beyond which differences count a quarter.
-    decided = 800;
+    decided = 600;
     /// How fast the correction history learns.
     correction_rate = 32;
     /// The weight of the correction history that is keyed by the last move.
