@@ -4,7 +4,7 @@
 
 use super::board::Board;
 use super::cells::{Cell, CellSet};
-use super::network::Network;
+use super::network::{Evaluator, Network};
 use super::prover::{Answer, By, PROVER_BYTES, Tactician, play_out, prove_with};
 use super::threat::Threat;
 use crate::engine::search::score::{PROVEN, WIN};
@@ -71,6 +71,7 @@ pub(super) fn complete(
     if game.outcome().is_none() && !is_also_ran && request.hash_bytes >= PROVER_BYTES {
         // The table has lost a step.
         let signals = Signals::new(&stop, Some(EFFORT), deadline);
+        let evaluator = |board: &Board| Evaluator::new(network.clone(), board);
         let board = &mut finder.tactician.board;
         let defence = (game.to_move() != winner)
             .then(|| plausible_defence(board))
@@ -78,7 +79,7 @@ pub(super) fn complete(
         let defence = defence.filter(|&at| game.play(at).is_ok());
         if game.to_move() == winner
             && let (Answer::Win(proof), _) =
-                prove_with(|| network.clone(), &game, By::Any, &signals, PROVER_BYTES)
+                prove_with(evaluator, &game, By::Any, &signals, PROVER_BYTES)
         {
             report.line.extend(defence.into_iter().chain(proof.line()));
         }

@@ -3,6 +3,7 @@
 use super::cells::Cell;
 use super::prover::{Answer, By, PROVER_BYTES, PlanId, Plans, prove_with};
 use super::worker::{MAX_PLY, Worker};
+use crate::engine::memory::release_freed;
 use crate::engine::search::Meter;
 use crate::engine::search::score::{loss_in, win_in};
 use crate::engine::search::table::Bound;
@@ -16,8 +17,11 @@ impl Worker<'_> {
         if self.table.bytes() < PROVER_BYTES {
             return None;
         }
-        let (network, signals) = (|| self.evaluator.network.clone(), meter.lend(nodes));
-        let (answer, nodes) = prove_with(network, self.root, By::Any, &signals, PROVER_BYTES);
+        let (root, signals, space) = (self.root, meter.lend(nodes), &mut **self);
+        let evaluator = &mut space.evaluator;
+        let (answer, nodes) = prove_with(|_| evaluator, root, By::Any, &signals, PROVER_BYTES);
+        space.evaluator.reset(&space.board);
+        release_freed();
         meter.charge(nodes);
         let Answer::Win(proof) = answer else {
             return None;

@@ -50,7 +50,7 @@ impl Level {
 }
 
 pub(crate) struct Evaluator {
-    pub network: Arc<Network>,
+    pub(super) network: Arc<Network>,
     pub(super) tiling: Tiling,
     /// Unclipped features.
     pub(super) cells: Box<[Views; CELL_VERSIONS]>,

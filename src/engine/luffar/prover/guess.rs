@@ -48,16 +48,16 @@ pub(super) struct Guess {
     pub weight: f32,
 }
 
-pub(super) struct Guesser {
-    pub evaluator: Evaluator,
+pub(super) struct Guesser<'a> {
+    pub evaluator: &'a mut Evaluator,
     pub context: Context,
     winners: FxHashMap<Context, Cell>,
     holders: FxHashMap<Option<Cell>, Cell>,
     scores: Box<[ScoredMove; CELLS]>,
 }
 
-impl Guesser {
-    pub fn new(mut evaluator: Evaluator, board: &Board) -> Guesser {
+impl<'a> Guesser<'a> {
+    pub fn new(evaluator: &'a mut Evaluator, board: &Board) -> Self {
         evaluator.reset(board);
         Guesser {
             evaluator,

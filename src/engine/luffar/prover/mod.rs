@@ -37,6 +37,7 @@ pub use proof::Proof;
 pub(super) use proof::play_out;
 pub(super) use tactician::Tactician;
 
+use super::board::Board;
 use super::network::{Evaluator, Network};
 use crate::engine::Request;
 use crate::engine::search::{Meter, Signals};
@@ -46,7 +47,7 @@ use fours::Fours;
 use graph::Status;
 use guess::Guesser;
 use search::Search;
-use std::sync::Arc;
+use std::borrow::BorrowMut;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use web_time::Instant;
@@ -91,8 +92,8 @@ pub fn prove(game: &Position, by: By, request: &Request<Point>, stop: &AtomicBoo
         .turn
         .and_then(|time| started.checked_add(time));
     let signals = Signals::new(stop, request.nodes, deadline);
-    let network = || Network::built_in(game.rule());
-    let (answer, nodes) = prove_with(network, game, by, &signals, request.hash_bytes);
+    let evaluator = |board: &Board| Evaluator::new(Network::built_in(game.rule()), board);
+    let (answer, nodes) = prove_with(evaluator, game, by, &signals, request.hash_bytes);
     Finding {
         answer,
         nodes,
@@ -100,15 +101,16 @@ pub fn prove(game: &Position, by: By, request: &Request<Point>, stop: &AtomicBoo
     }
 }
 
-/// The same with a network that may be there already, since one takes megabytes. Returns the nodes too.
-pub(super) fn prove_with(
-    network: impl FnOnce() -> Arc<Network>,
+/// The same with an evaluator that may be lent, since one takes megabytes. Returns the nodes too.
+pub(super) fn prove_with<E: BorrowMut<Evaluator>>(
+    evaluator: impl FnOnce(&Board) -> E,
     game: &Position,
     by: By,
     signals: &Signals,
     bytes: usize,
 ) -> (Answer, u64) {
     let (game, bytes) = (&game.as_puzzle(game.to_move()), bytes / 3);
+    let mut lent;
     let mut tactician = Tactician::new(None, game, Meter::new(signals), bytes);
     let effort = if by == By::Fours {
         u64::MAX
@@ -125,8 +127,8 @@ pub(super) fn prove_with(
         Fours::None if by == By::Fours => Status::Refuted,
         _ if by == By::Fours => Status::Open(0.0),
         _ => {
-            let evaluator = Evaluator::new(network(), &tactician.board);
-            let guesser = Guesser::new(evaluator, &tactician.board);
+            lent = evaluator(&tactician.board);
+            let guesser = Guesser::new(lent.borrow_mut(), &tactician.board);
             let mut search = Search::new(tactician, guesser, bytes);
             let status = search.run(by);
             tactician = search.tactician;

@@ -66,7 +66,7 @@ impl Turn {
 
 pub(super) struct Search<'a> {
     pub tactician: Tactician<'a>,
-    guesser: Guesser,
+    guesser: Guesser<'a>,
     graph: Graph,
     /// For the graph, and as much again for the plans.
     bytes: usize,
@@ -76,7 +76,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tactician: Tactician<'a>, guesser: Guesser, bytes: usize) -> Self {
+    pub fn new(tactician: Tactician<'a>, guesser: Guesser<'a>, bytes: usize) -> Self {
         Search {
             tactician,
             guesser,
