@@ -47,8 +47,14 @@ pub(crate) enum RefereeError {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("the engine reports no scores, such as MESSAGE depth 5 ev -35")]
     NoScores,
-    #[error("found only {found} of {wanted} openings; raise --margin or --moves")]
-    FewOpenings { found: usize, wanted: usize },
+    #[error(
+        "found only {found} of {wanted} openings, and none among the last {misses} candidates; raise --margin or --moves"
+    )]
+    FewOpenings {
+        found: usize,
+        wanted: usize,
+        misses: u32,
+    },
     #[error(transparent)]
     Tuning(#[from] TuningError),
     #[error(transparent)]

@@ -15,6 +15,8 @@ use crate::players::{EngineSettings, Player, PlayerError};
 
 /// We give up after this many candidates in a row that add nothing to the book.
 const MAX_MISSES: u32 = 2000;
+/// ... or this many, if screens turn most of them down cheaply. One in a thousand may pass them all.
+const MAX_SCREENED_MISSES: u32 = 20_000;
 /// ... or after this many without any score at all.
 const MAX_UNSCORED: u32 = 20;
 /// Luffar stones lie within this distance of the opening's centre, so that they interact.
@@ -68,11 +70,16 @@ impl Search {
         let mut tried = 0;
         let mut misses = 0;
         let mut any_score = false;
+        let is_screened = crew.engines.len() > 1;
+        let most_misses = match is_screened {
+            true => MAX_SCREENED_MISSES,
+            false => MAX_MISSES,
+        };
         crew.run(
             0..,
             |bench, number| {
                 let board = self.candidate(number);
-                let finding = self.judge(bench, crew.engines.len() > 1, &board)?;
+                let finding = self.judge(bench, is_screened, &board)?;
                 Ok((number, (finding, board.moves())))
             },
             |finding| {
@@ -90,10 +97,14 @@ impl Search {
                         return Ok(ControlFlow::Break(()));
                     } else if !any_score && misses >= MAX_UNSCORED {
                         return Err(RefereeError::NoScores);
-                    } else if misses >= MAX_MISSES {
+                    } else if misses >= most_misses {
                         let found = positions.len();
                         let wanted = count;
-                        return Err(RefereeError::FewOpenings { found, wanted });
+                        return Err(RefereeError::FewOpenings {
+                            found,
+                            wanted,
+                            misses,
+                        });
                     }
                 }
                 Ok(ControlFlow::Continue(()))

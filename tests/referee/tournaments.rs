@@ -189,6 +189,19 @@ fn a_book_is_made_of_what_the_engine_finds_level() {
 }
 
 #[test]
+fn a_screened_search_waits_longer_for_a_rare_opening() {
+    let lab = Lab::new();
+    let vain = |nodes: u32| {
+        let run = lab.run(&format!(
+            "openings @a:score=20 --each nodes={nodes} --margin 19"
+        ));
+        run.exits(1).stderr
+    };
+    assert_has(&vain(99_999), "none among the last 2000 candidates");
+    assert_has(&vain(100_000), "none among the last 20000 candidates");
+}
+
+#[test]
 fn a_leaning_book_holds_what_the_deep_search_finds_leaning() {
     use fivemill::engine::luffar::LuffarEngine;
     use fivemill::engine::{Engine, Request};
