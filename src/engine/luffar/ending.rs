@@ -68,7 +68,7 @@ pub(super) fn complete(
         }
     }
     report.line = game.moves()[known..].to_vec();
-    if game.outcome().is_none() && !is_also_ran && request.hash_bytes >= PROVER_BYTES {
+    if game.outcome().is_none() && !is_also_ran && table.bytes() >= PROVER_BYTES {
         // The table has lost a step.
         let signals = Signals::new(&stop, Some(EFFORT), deadline);
         let evaluator = |board: &Board| Evaluator::new(network.clone(), board);

@@ -2,7 +2,7 @@
 
 use super::network::Shortlist;
 use super::params::{self, PLY};
-use super::static_eval::StaticEval;
+use super::static_eval::{StaticEval, USUAL_UNCERTAINTY};
 use crate::engine::search::tuning::log_reduction;
 
 /// Reverse futility pruning: how far above beta a node must seem, to be cut off unsearched.
@@ -22,9 +22,6 @@ pub(super) fn razor(depth: i32, threatened: bool, eval: StaticEval) -> i32 {
         + params::razor_under_threat() * i32::from(threatened);
     widened(margin, eval, params::razor_by_uncertainty())
 }
-
-/// The uncertainty at which a margin is as its parameters say.
-const USUAL_UNCERTAINTY: i32 = 208;
 
 /// Makes `share` 64ths of a margin grow in step with the evaluation's uncertainty.
 #[inline(always)]

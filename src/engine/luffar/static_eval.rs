@@ -3,6 +3,8 @@
 /// An uncertainty is kept as one of this many steps, of this many points.
 const STEPS: i32 = 16;
 const STEP: i32 = 32;
+/// The uncertainty at which a margin is as its parameters say. It is the middle of a step.
+pub(super) const USUAL_UNCERTAINTY: i32 = 208;
 /// The largest value that leaves room for it in 16 bits.
 const LARGEST: i32 = i16::MAX as i32 / STEPS;
 
@@ -16,9 +18,9 @@ impl StaticEval {
         StaticEval(value.clamp(-LARGEST, LARGEST) * STEPS + (uncertainty / STEP).min(STEPS - 1))
     }
 
-    /// For a value that the network did not give. It gets about the usual uncertainty.
+    /// For a value that the network did not give. It gets the usual uncertainty.
     pub fn assumed(value: i32) -> StaticEval {
-        StaticEval::new(value, 200)
+        StaticEval::new(value, USUAL_UNCERTAINTY)
     }
 
     #[inline(always)]
