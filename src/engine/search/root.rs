@@ -10,6 +10,8 @@ pub(super) struct RootMove<M> {
     pub score: i32,
     /// The iteration that gave `score`.
     pub depth: u32,
+    /// What its last search showed that it cannot beat, if that search failed low.
+    pub ceiling: i32,
     /// The nodes spent on it in all iterations.
     pub nodes: u64,
     /// The proven loss, if it has one.
@@ -24,6 +26,7 @@ impl<M> RootMove<M> {
             line: vec![first],
             score,
             depth: 0,
+            ceiling: INFINITE,
             nodes: 0,
             loss: None,
             is_last_resort,
@@ -35,6 +38,8 @@ impl<M> RootMove<M> {
 /// rises only after a finished search has shown it to be better.
 pub(super) struct Root<M> {
     pub moves: Vec<RootMove<M>>,
+    /// The last iteration that was not cut off.
+    pub finished: u32,
     /// The proven loss of every turn that is not among `moves`.
     unlisted: Option<i32>,
 }
@@ -44,6 +49,7 @@ impl<M: Copy> Root<M> {
         let unsearched = |&first: &M| RootMove::new(first, estimate, false);
         Root {
             moves: moves.iter().map(unsearched).collect(),
+            finished: 0,
             unlisted: None,
         }
     }
@@ -115,6 +121,7 @@ impl<M: Copy> Root<M> {
             }
             self.moves[..=rank].sort_by_key(|root| -root.score);
         }
+        self.finished = depth;
     }
 
     /// Lists the unlikely moves too if all others have lost, and says whether there were any.
@@ -175,6 +182,7 @@ impl<M: Copy> Root<M> {
             root.loss = loses.then_some(score);
             searched += usize::from(!loses || alpha <= -PROVEN);
             best = best.max(score);
+            root.ceiling = if score > alpha { INFINITE } else { score };
             if score > alpha {
                 root.score = score;
                 root.depth = depth;

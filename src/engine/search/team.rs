@@ -1,7 +1,4 @@
 //! Lazy SMP: what the helper threads search, and whose move is played.
-//!
-//! Two threads against one gain 37 ± 22 Elo at exact five (400 games at `tc=6/1`), and 19 ± 13 at
-//! Morris (200 games at 40 ms a move).
 
 use super::meter::Signals;
 use super::root::{Root, RootMove};
@@ -13,6 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// For any thread that searches: the search recurses deeply, and Windows gives a thread only 1 MB.
 pub(crate) const STACK_BYTES: usize = 32 << 20;
+
+/// When threads disagree, a ply counts as twice this many points: once for being begun, and once
+/// for being finished. That gains 13 ± 13 Elo over going by depth alone.
+const HALF_PLY_WORTH: i32 = 12;
 
 /// An engine's helper threads. They sleep between searches, since a new thread can wait for a core
 /// for longer than a fast game's move takes.
@@ -62,7 +63,8 @@ impl Team {
 
 /// Searches ahead of the lead, until the search ends. Threads on the same iteration mostly repeat
 /// each other's work, so a helper skips to one or two plies beyond the lead's. Staying at the lead's
-/// depth with more moves a node scored -4 ± 25 Elo against this, and ABDADA -8 ± 23.
+/// depth with more moves a node scored -4 ± 25 Elo against this, and ABDADA -8 ± 23. Skipping
+/// a ply further, or sharing the correction history, gains nothing (± 13).
 pub(super) fn assist<S: Searcher>(
     searcher: &mut S,
     moves: &[S::Move],
@@ -81,8 +83,8 @@ pub(super) fn assist<S: Searcher>(
     root
 }
 
-/// The best of the threads' first choices: a proven win, or else the most deeply searched of those
-/// that no thread has refuted. A loss that the lead has proved for every move stands.
+/// The best of the threads' first choices: a proven win, or else the best by score and depth of
+/// those that no thread has refuted. A loss that the lead has proved for every move stands.
 pub(super) fn best_informed<'a, M: Copy + PartialEq>(
     lead: &'a Root<M>,
     helpers: &'a [Root<M>],
@@ -92,9 +94,15 @@ pub(super) fn best_informed<'a, M: Copy + PartialEq>(
         return own;
     }
     let roots = || helpers.iter().chain([lead]);
-    let choices = roots().map(|root| &root.moves[0]);
-    choices
-        .filter(|choice| !roots().any(|root| root.has_refuted(choice.line[0])))
-        .max_by_key(|choice| (choice.score.max(PROVEN - 1), choice.depth, choice.score))
-        .unwrap_or(own)
+    let merit = |root: &&Root<M>| {
+        let choice = &root.moves[0];
+        let half_plies = (choice.depth + root.finished) as i32;
+        let worth = choice.score.min(choice.ceiling) + HALF_PLY_WORTH * half_plies;
+        // A thread that has searched nothing has only the root's estimate.
+        (choice.score.max(PROVEN - 1), choice.depth > 0, worth)
+    };
+    roots()
+        .filter(|one| !roots().any(|root| root.has_refuted(one.moves[0].line[0])))
+        .max_by_key(merit)
+        .map_or(own, |root| &root.moves[0])
 }

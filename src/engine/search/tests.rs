@@ -5,6 +5,7 @@ use super::table::{Bound, HashEntry, Table};
 use super::team::{assist, best_informed};
 use super::*;
 use crate::game::Score;
+use std::slice;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -148,7 +149,8 @@ fn unlimited(stop: &AtomicBool, lead_depth: u32) -> Signals<'_> {
 fn the_best_informed_thread_chooses() {
     let choice = |lead, helper| best_informed(&lead, &[helper]).line[0];
     let (high, low) = (|first: i32, _: u32| first, |first: i32, _: u32| -first);
-    assert_eq!(choice(searched(high, 3), searched(low, 5)), -7);
+    assert_eq!(choice(searched(high, 3), searched(low, 7)), -7);
+    assert_eq!(choice(searched(high, 4), searched(low, 5)), 90);
     assert_eq!(choice(searched(high, 5), searched(low, 3)), 90);
     assert_eq!(choice(searched(low, 3), searched(high, 3)), 90);
 
@@ -162,6 +164,21 @@ fn the_best_informed_thread_chooses() {
 
     let lost = |first, _| loss_in(if first == 5 { 12 } else { 8 });
     assert_eq!(choice(searched(lost, 2), searched(high, 6)), 5);
+}
+
+#[test]
+fn a_choice_that_has_just_failed_low_gives_way() {
+    let stop = AtomicBool::new(false);
+    let lead = searched(|first, _| -first, 4);
+    let mut helper = searched(|first, _| first, 4);
+    assert_eq!(best_informed(&lead, slice::from_ref(&helper)).line[0], 90);
+
+    // The nodes run out in the second move.
+    let signals = Signals::new(&stop, Some(2), None);
+    let mut meter = Meter::new(&signals);
+    helper.iterate(&mut Scripted(|_, _| -50), &mut meter, 5, 1, &mut |_| {});
+    assert_eq!((helper.moves[0].line[0], helper.finished), (90, 4));
+    assert_eq!(best_informed(&lead, &[helper]).line[0], -7);
 }
 
 #[test]
