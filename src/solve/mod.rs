@@ -12,6 +12,7 @@ mod tests;
 mod write;
 
 pub(crate) use error::SolveError;
+pub(crate) use placing::Results;
 pub(crate) use plan::{Progress, Solve};
 
 use std::path::Path;

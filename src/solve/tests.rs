@@ -1,10 +1,20 @@
+use std::collections::HashSet;
 use std::fs;
+
+use rand::seq::IndexedRandom;
+use rand::seq::index::sample;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use super::audit::verify;
 use super::retrograde::solve;
 use super::write::write;
+use super::{Progress, Results, Solve};
+use crate::engine::morris::board::Board;
+use crate::engine::morris::tablebase::Tablebase;
 use crate::engine::morris::tablebase::file::{Reader, path_of};
 use crate::engine::morris::tablebase::index::Sector;
+use crate::rules::morris::{Position, Rules};
 
 const SMALLEST: Sector = Sector {
     mover: 3,
@@ -51,4 +61,52 @@ fn no_changed_byte_goes_unnoticed() {
         let read = Reader::open(folder.path(), SMALLEST).and_then(|mut reader| reader.check());
         assert!(read.is_err(), "byte {at}");
     }
+}
+
+struct Silent;
+
+impl Progress for Silent {
+    fn stage(&self, _: &str) {}
+    fn advance(&self, _: f64) {}
+    fn note(&self, _: &str) {}
+}
+
+#[test]
+fn results_in_memory_are_those_on_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = Solve {
+        folder: folder.path().to_owned(),
+        pieces: 4,
+        verify: false,
+        placing: true,
+        audit: false,
+        compact: None,
+    };
+    solve.run(&Silent).unwrap();
+    let tables = Tablebase::open(folder.path()).unwrap();
+    let results = Results::load(folder.path(), 4).unwrap();
+    let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(1), HashSet::new());
+    for _ in 0..600 {
+        // Whole games of four pieces are nearly all drawn.
+        let hand = random.random_range(1..=2);
+        let [own, other] = [(); 2].map(|()| random.random_range(3..=4) - hand);
+        let points = Vec::from_iter(sample(&mut random, 24, 6).iter().map(|at| 1 << at));
+        let board = Board {
+            own: points[..own].iter().sum(),
+            other: points[3..][..other].iter().sum(),
+            own_hand: hand as u32,
+            other_hand: hand as u32,
+        };
+        let start = board
+            .position(Rules::default().with_pieces(4).unwrap())
+            .unwrap();
+        let next = |at: &Position| at.play(*at.legal_turns().choose(&mut random)?).ok();
+        let game = std::iter::successors(Some(start), next).take(6);
+        for position in game.filter(|position| position.outcome().is_none()) {
+            let board = Board::of(&position);
+            assert_eq!(Some(results.of(board)), tables.result(&position));
+            seen.insert((board.own_hand == board.other_hand, results.of(board)));
+        }
+    }
+    assert_eq!(seen.len(), 6);
 }

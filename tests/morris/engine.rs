@@ -33,7 +33,7 @@ fn every_perft_row_matches() {
 
 #[test]
 fn the_bench_signature_is_unchanged() {
-    assert_eq!(bench().0, 2_088_422);
+    assert_eq!(bench().0, 1_596_627);
 }
 
 #[test]

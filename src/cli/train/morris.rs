@@ -39,7 +39,7 @@ pub(crate) struct Fit {
     /// Replace that file if it exists
     #[arg(long)]
     force: bool,
-    /// Tables whose solved values join the labels
+    /// Tables whose solved values join the labels. With all nine pieces and the placing phase, they teach a larger network
     #[arg(long, value_name = "DIR")]
     tablebase: Option<PathBuf>,
     /// Rounds of self-play and fitting
@@ -70,7 +70,8 @@ impl Fit {
         output.rehearse()?;
         let tablebase = self.tablebase.as_deref().map(Tablebase::open).transpose();
         let tablebase = tablebase.map_err(CliError::input)?;
-        let mut trainer = Trainer::new(self.variant, self.nodes, tablebase, self.seed);
+        let trainer = Trainer::new(self.variant, self.nodes, tablebase, self.seed);
+        let mut trainer = trainer.map_err(CliError::input)?;
         let games = |round: u64| (self.games * round / self.rounds).max(1);
         let bar = console::progress_bar("games", 0, (1..=self.rounds).map(games).sum());
         for number in 1..=self.rounds {

@@ -28,7 +28,7 @@ pub struct Features {
 
 impl Features {
     #[inline(always)]
-    pub(super) fn of(board: Board, geometry: Geometry) -> Features {
+    pub fn of(board: Board, geometry: Geometry) -> Features {
         let own = side_counts(board, geometry);
         let other = side_counts(board.flipped(), geometry);
         let mut counts = [0; COUNTS];

@@ -12,6 +12,7 @@ mod key_history;
 mod oracle;
 mod order;
 pub(crate) mod params;
+mod patterns;
 mod perft;
 mod prover;
 mod search;

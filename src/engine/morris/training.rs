@@ -2,18 +2,13 @@
 
 use std::sync::Arc;
 
-pub use super::eval::{HIDDEN, Network, OUTPUT_SCALE, UNIT};
+pub use super::eval::{HIDDEN, Network, OUTPUT_SCALE, PATTERN_STEP, UNIT};
 pub use super::features::{COUNT_RANGE, COUNTS, Features};
+pub use super::patterns::{Classes, PATTERN_ROWS, PATTERNS};
 
 use super::board::Board;
-use super::geometry::Geometry;
 use super::{MorrisEngine, Weights};
 use crate::rules::morris::Position;
-
-/// The network's input for a position.
-pub fn features(position: &Position) -> Features {
-    Features::of(Board::of(position), Geometry::of(position))
-}
 
 /// An engine that evaluates with `network` instead of the embedded ones.
 pub fn engine_with(network: Arc<Network>) -> MorrisEngine {

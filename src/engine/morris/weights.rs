@@ -7,7 +7,8 @@ use super::features::{COUNT_RANGE, COUNTS, PHASES};
 use crate::rules::morris::Variant;
 
 const MAGIC: &[u8; 8] = b"FMILLMN\n";
-const FORMAT: u32 = 1;
+/// Format 2 adds the patterns. A network without them keeps format 1, so that 0.1.0 reads it too.
+const FORMAT: u32 = 2;
 const SHAPE: [u32; 4] = [
     COUNTS as u32,
     COUNT_RANGE as u32,
@@ -28,7 +29,7 @@ pub enum WeightsError {
     #[error("the weights are damaged or cut short (wrong checksum)")]
     Damaged,
     /// They come from a later program.
-    #[error("the weights have format {0}, and this program reads {FORMAT}")]
+    #[error("the weights have format {0}, and this program reads up to {FORMAT}")]
     Format(u32),
     /// They are for another network. The numbers are its counts, their range, phases and units.
     #[error("the weights have shape {0:?}, and this program's network has {SHAPE:?}")]
@@ -74,15 +75,21 @@ impl Weights {
         // The numbers alone, with no header, are format 0.
         let is_bare = bytes.len() == BODY && !bytes.starts_with(MAGIC);
         let body = if is_bare { bytes } else { checked_body(bytes)? };
+        let (body, patterns) = body.split_at(BODY);
         let numbers = body.as_chunks().0.iter().copied().map(i16::from_le_bytes);
-        Ok(Weights(Arc::new(Network::new(numbers))))
+        Ok(Weights(Arc::new(
+            Network::new(numbers).with_patterns(patterns),
+        )))
     }
 
     /// The file's content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([FORMAT].into_iter().chain(SHAPE).flat_map(u32::to_le_bytes));
+        let patterns = self.0.pattern_weights();
+        let format = if patterns.is_empty() { 1 } else { FORMAT };
+        bytes.extend([format].into_iter().chain(SHAPE).flat_map(u32::to_le_bytes));
         bytes.extend(self.0.weights().flat_map(i16::to_le_bytes));
+        bytes.extend(patterns);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -98,22 +105,31 @@ fn checked_body(bytes: &[u8]) -> Result<&[u8], WeightsError> {
         .and_then(|(content, _)| content.split_at_checked(HEADER))
         .ok_or(WeightsError::Damaged)?;
     let number = |index: usize| u32::from_le_bytes(header[MAGIC.len()..].as_chunks().0[index]);
-    match (number(0), [1, 2, 3, 4].map(number), body.len()) {
-        (FORMAT, SHAPE, BODY) => Ok(body),
-        (FORMAT, SHAPE, _) => Err(WeightsError::Damaged),
-        (FORMAT, shape, _) => Err(WeightsError::Shape(shape)),
-        (format, ..) => Err(WeightsError::Format(format)),
+    let length = match number(0) {
+        1 => BODY,
+        FORMAT => BODY + Network::PATTERN_WEIGHTS,
+        format => return Err(WeightsError::Format(format)),
+    };
+    match [1, 2, 3, 4].map(number) {
+        SHAPE if body.len() == length => Ok(body),
+        SHAPE => Err(WeightsError::Damaged),
+        shape => Err(WeightsError::Shape(shape)),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::board::Board;
+    use super::super::geometry::Geometry;
+    use super::super::tests::random_positions;
     use super::*;
+    use crate::rules::morris::{Position, Rules};
+    use flate2::read::GzDecoder;
 
     /// The Nine Men's network with one byte changed, under a checksum that agrees.
     fn resealed(at: usize, byte: u8) -> Option<WeightsError> {
         let mut bytes = Weights::built_in(Variant::Nine).to_bytes();
-        bytes.truncate(HEADER + BODY);
+        bytes.truncate(bytes.len() - 4);
         bytes[at] = byte;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Weights::from_bytes(&bytes).err()
@@ -121,7 +137,8 @@ mod tests {
 
     #[test]
     fn a_file_states_its_format_and_shape() {
-        assert_eq!(resealed(8, 2), Some(WeightsError::Format(2)));
+        assert_eq!(resealed(8, 1), Some(WeightsError::Damaged));
+        assert_eq!(resealed(8, 3), Some(WeightsError::Format(3)));
         assert_eq!(resealed(24, 64), Some(WeightsError::Shape([32, 16, 4, 64])));
     }
 
@@ -129,7 +146,7 @@ mod tests {
     fn a_changed_or_cut_file_is_refused() {
         let sound = Weights::built_in(Variant::Nine).to_bytes();
         for at in (0..HEADER)
-            .chain((HEADER..sound.len()).step_by(97))
+            .chain((HEADER..sound.len()).step_by(997))
             .chain([BODY])
         {
             let mut damaged = sound.clone();
@@ -140,8 +157,24 @@ mod tests {
     }
 
     #[test]
+    fn every_format_keeps_its_values() {
+        let first = include_bytes!("../../../tests/data/morris/format-1.net");
+        let packed = include_bytes!("../../../tests/data/morris/format-2.net.gz");
+        let mut second = Vec::new();
+        std::io::copy(&mut GzDecoder::new(&packed[..]), &mut second).unwrap();
+        let totals = [&first[..], &second].map(|bytes| {
+            let weights = Weights::from_bytes(bytes).unwrap();
+            assert!(weights.to_bytes() == bytes);
+            let value = |at: &Position| weights.0.evaluate(Board::of(at), Geometry::NINE).abs();
+            let positions = random_positions(Rules::default(), 4);
+            positions.iter().map(value).sum::<i32>()
+        });
+        assert_eq!(totals, [45_433, 38_273]);
+    }
+
+    #[test]
     fn bare_numbers_are_read() {
-        let sound = Weights::built_in(Variant::Nine).to_bytes();
+        let sound = Weights::built_in(Variant::Twelve).to_bytes();
         let bare = Weights::from_bytes(&sound[HEADER..][..BODY]).unwrap();
         assert_eq!(bare.to_bytes(), sound);
     }

@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::read;
+use super::resident::Loaded;
 use crate::engine::morris::board::Board;
 use crate::engine::morris::geometry::Geometry;
 use crate::engine::morris::tablebase::Wdl;
@@ -18,30 +18,7 @@ use crate::solve::audit::names;
 /// The random positions of each plane that are compared with their successors.
 const SAMPLES: usize = 2_000;
 
-/// The planes of one hand and goal, in memory, by White's pieces and Black's.
-struct Loaded([[Option<Bits>; 10]; 10]);
-
-type Bits = (Plane, Vec<u8>);
-
 impl Loaded {
-    fn new(folder: &Path, pieces: u32, hand: u32, goal: Wdl) -> Result<Loaded, TableError> {
-        let mut loaded = Loaded(Default::default());
-        for plane in Plane::layer(pieces, hand, goal) {
-            let slot = &mut loaded.0[plane.sector.mover as usize][plane.sector.opponent as usize];
-            *slot = Some((plane, read(folder, plane)?));
-        }
-        Ok(loaded)
-    }
-
-    /// Whether White, to move, reaches the goal. It has no plane once it has lost.
-    fn reaches(&self, board: Board) -> bool {
-        let found = &self.0[board.own.count_ones() as usize][board.other.count_ones() as usize];
-        found.as_ref().is_some_and(|(plane, bits)| {
-            let (at, bit) = plane.place(plane.sector.slot(board.own, board.other));
-            bits[at] & bit != 0
-        })
-    }
-
     /// Every reply to a turn of White's after which none stops White, if there is such a turn.
     fn white_keeps(&self, board: Board) -> Option<Vec<Board>> {
         let mut replies = children(board).map(children);

@@ -6,8 +6,10 @@
 
 mod audit;
 mod cube;
+mod resident;
 
 pub use audit::audit;
+pub(crate) use resident::Results;
 
 use std::path::Path;
 

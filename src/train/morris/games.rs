@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use crate::engine::morris::MorrisEngine;
+use crate::engine::morris::board::{Board, Move};
+use crate::engine::morris::geometry::Geometry;
 use crate::engine::morris::tablebase::{Tablebase, Value};
-use crate::engine::morris::training::{Network, engine_with, features};
+use crate::engine::morris::training::{Network, engine_with};
 use crate::engine::{Engine, Request};
 use crate::game::Score;
 use crate::rules::morris::{Morris, Position, Rules, Turn, Variant};
 use crate::rules::{Game, Side};
+use crate::solve::Results;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::fit::{Sample, expectation};
+use super::fit::{Label, Sample, expectation};
 
 /// Long shuffling teaches little for its cost.
 const DRAW_PLIES: u32 = 30;
@@ -21,11 +24,16 @@ const CARRY: f32 = 0.85;
 /// How much of a solved position's label is its solved value.
 const SOLVED_SHARE: f32 = 0.3;
 
+/// The solved positions that are drawn near each searched one, while pieces are placed and
+/// afterwards. Nine in ten draws that an engine without tables spoils, it spoils while placing.
+const NEARBY: [usize; 2] = [48, 6];
+
 pub struct Arena<'a> {
     variant: Variant,
     engine: MorrisEngine,
     request: Request<Turn>,
     tablebase: Option<&'a Tablebase>,
+    results: Option<&'a Results>,
 }
 
 /// A position that was searched.
@@ -41,6 +49,7 @@ impl<'a> Arena<'a> {
         network: Arc<Network>,
         nodes: u64,
         tablebase: Option<&'a Tablebase>,
+        results: Option<&'a Results>,
     ) -> Self {
         let request = Request::new()
             .nodes(nodes)
@@ -51,6 +60,7 @@ impl<'a> Arena<'a> {
             engine: engine_with(network),
             request,
             tablebase,
+            results,
         }
     }
 
@@ -67,7 +77,7 @@ impl<'a> Arena<'a> {
                 game.play(turn).expect("a legal turn");
             }
         }
-        let mut steps = Vec::new();
+        let (mut steps, mut samples) = (Vec::new(), Vec::new());
         while let Some(report) = self.engine.best(&game, &self.request) {
             let (position, turn) = (*game.position(), report.line[0]);
             steps.push(Searched {
@@ -75,9 +85,20 @@ impl<'a> Arena<'a> {
                 score: report.score,
                 captured: turn.capture.is_some(),
             });
+            if let Some(results) = self.results {
+                let board = Board::of(&position);
+                for _ in 0..NEARBY[usize::from(board.own_hand == 0)] {
+                    samples.extend(nearby(board, &report.line, random).map(|board| Sample {
+                        board,
+                        label: Label::Solved(results.of(board)),
+                    }));
+                }
+            }
             game.play(turn).expect("a legal turn");
         }
-        self.label(&steps, game.outcome().and_then(|outcome| outcome.winner))
+        let winner = game.outcome().and_then(|outcome| outcome.winner);
+        samples.extend(self.label(&steps, winner));
+        samples
     }
 
     /// Works back from the result. Each label is the mover's expected share of the point.
@@ -97,14 +118,29 @@ impl<'a> Arena<'a> {
             // The search settles captures and short wins itself.
             if !step.captured && !matches!(step.score, Score::Win(..5) | Score::Loss(..5)) {
                 samples.push(Sample {
-                    features: features(&step.position),
-                    label,
+                    board: Board::of(&step.position),
+                    label: Label::Played(label),
                 });
             }
             next = label;
         }
         samples
     }
+}
+
+/// A position such as a search meets: some turns down its `line`, one turn at random, and up to two
+/// more that capture if they can. There is none if the game ends on the way.
+fn nearby(board: Board, line: &[Turn], random: &mut impl Rng) -> Option<Board> {
+    let line = line.iter().take(random.random_range(0..4));
+    let mut board = line.fold(board, |board, &turn| board.play(Move::of(turn)));
+    for step in 0..random.random_range(1..=3) {
+        let mut moves = board.moves(Geometry::NINE);
+        if step > 0 && moves.iter().any(|mv| mv.is_capture()) {
+            moves.retain(|mv| mv.is_capture());
+        }
+        board = board.play(*moves.choose(random)?);
+    }
+    (board.pieces() >= 3).then_some(board)
 }
 
 /// A distant win counts for less: it is hard to find, and the draw limit may come first.
