@@ -13,6 +13,8 @@ mod write;
 
 pub(crate) use error::SolveError;
 pub(crate) use placing::Results;
+#[cfg(test)]
+pub(crate) use placing::random_board;
 pub(crate) use plan::{Progress, Solve};
 
 use std::path::Path;

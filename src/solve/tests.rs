@@ -2,18 +2,18 @@ use std::collections::HashSet;
 use std::fs;
 
 use rand::seq::IndexedRandom;
-use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::audit::verify;
 use super::retrograde::solve;
 use super::write::write;
-use super::{Progress, Results, Solve};
+use super::{Progress, Results, Solve, random_board};
 use crate::engine::morris::board::Board;
-use crate::engine::morris::tablebase::Tablebase;
 use crate::engine::morris::tablebase::file::{Reader, path_of};
 use crate::engine::morris::tablebase::index::Sector;
+use crate::engine::morris::tablebase::volume::Plane;
+use crate::engine::morris::tablebase::{Tablebase, Wdl};
 use crate::rules::morris::{Position, Rules};
 
 const SMALLEST: Sector = Sector {
@@ -89,14 +89,9 @@ fn results_in_memory_are_those_on_disk() {
     for _ in 0..600 {
         // Whole games of four pieces are nearly all drawn.
         let hand = random.random_range(1..=2);
-        let [own, other] = [(); 2].map(|()| random.random_range(3..=4) - hand);
-        let points = Vec::from_iter(sample(&mut random, 24, 6).iter().map(|at| 1 << at));
-        let board = Board {
-            own: points[..own].iter().sum(),
-            other: points[3..][..other].iter().sum(),
-            own_hand: hand as u32,
-            other_hand: hand as u32,
-        };
+        let [mover, opponent] = [(); 2].map(|()| random.random_range(3..=4) - hand);
+        let (sector, goal) = (Sector { mover, opponent }, Wdl::Win);
+        let board = random_board(Plane { sector, hand, goal }, &mut random);
         let start = board
             .position(Rules::default().with_pieces(4).unwrap())
             .unwrap();

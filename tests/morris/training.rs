@@ -50,7 +50,7 @@ fn no_line_of_a_book_loses() {
         assert_ne!(prover.solve(&end).unwrap(), Wdl::Win, "{line}");
     }
     let lacking = train("book --pieces 5 --memory 8 --tablebase", &TABLES);
-    assert!(String::from_utf8_lossy(&lacking.stderr).contains("v5.fmtb: missing"));
+    assert!(String::from_utf8_lossy(&lacking.stderr).contains("4v5.fmtb: missing"));
 }
 
 #[test]

@@ -146,7 +146,7 @@ mod tests {
     fn a_changed_or_cut_file_is_refused() {
         let sound = Weights::built_in(Variant::Nine).to_bytes();
         for at in (0..HEADER)
-            .chain((HEADER..sound.len()).step_by(997))
+            .chain((HEADER..sound.len()).step_by(97))
             .chain([BODY])
         {
             let mut damaged = sound.clone();

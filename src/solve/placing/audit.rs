@@ -47,7 +47,7 @@ fn wrong(folder: &Path, board: Board, goal: Wdl) -> TableError {
     TableErrorKind::Mismatched(text).at(&path_of(folder, Plane { sector, hand, goal }))
 }
 
-fn random_board(plane: Plane, random: &mut impl Rng) -> Board {
+pub(crate) fn random_board(plane: Plane, random: &mut impl Rng) -> Board {
     let (own, other) = (plane.sector.mover as usize, plane.sector.opponent as usize);
     let bits: Vec<u32> = sample(random, 24, own + other)
         .iter()

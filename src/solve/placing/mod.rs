@@ -9,6 +9,8 @@ mod cube;
 mod resident;
 
 pub use audit::audit;
+#[cfg(test)]
+pub(crate) use audit::random_board;
 pub(crate) use resident::Results;
 
 use std::path::Path;

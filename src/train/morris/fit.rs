@@ -237,21 +237,22 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::morris::tablebase::index::Sector;
+    use crate::engine::morris::tablebase::volume::Plane;
+    use crate::solve::random_board;
     use rand::SeedableRng;
-    use rand::seq::index::sample;
     use rand_chacha::ChaCha8Rng;
 
     #[test]
     fn patterns_learn_what_no_count_shows_and_the_engine_agrees() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
+        let sector = Sector {
+            mover: 5,
+            opponent: 5,
+        };
+        let (hand, goal) = (4, Wdl::Win);
         let mut draw = || {
-            let points = Vec::from_iter(sample(&mut random, 24, 10).iter().map(|at| 1 << at));
-            let board = Board {
-                own: points[..5].iter().sum(),
-                other: points[5..].iter().sum(),
-                own_hand: 4,
-                other_hand: 4,
-            };
+            let board = random_board(Plane { sector, hand, goal }, &mut random);
             // Won with pieces on two opposite points of the middle ring.
             let is_won = board.own >> 8 & board.own >> 12 & 15 != 0;
             let label = Label::Solved(if is_won { Wdl::Win } else { Wdl::Draw });
