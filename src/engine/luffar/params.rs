@@ -1,8 +1,9 @@
 //! Every tunable number of the search.
 //!
-//! They were tuned together, by SPSA at about 7,000 nodes a move, and then screened for this network
-//! in 10,000 games at about 4,000. They lie near an optimum. Killer moves, continuation histories,
-//! null moves, ProbCut and a deeper re-search gain nothing at that length.
+//! They were tuned together for this network, by SPSA at about 20,000 nodes a move, and lie on a
+//! plateau. Nothing is gained there by reductions that follow the evaluation, its trend, its
+//! uncertainty or the cut-offs below, nor by longer steps between iterations. Killer moves, continuation
+//! histories, null moves and ProbCut gain nothing at 4,000 nodes.
 //! A move's policy score is the network's guess that it is best, plus its history bonuses.
 
 use crate::engine::search::tuning::parameters;
@@ -14,13 +15,13 @@ parameters! {
     /// Reverse futility pruning: a node this far above beta, plus `stand_margin` a ply, is cut off.
     reverse_futility_base = 20;
     /// The reverse futility margin for each ply of depth.
-    stand_margin = 45;
+    stand_margin = 58;
     /// Added to the reverse futility margin under a threat.
     reverse_futility_under_threat = 140;
     /// The 64ths of that margin that grow with the evaluation's uncertainty.
-    reverse_futility_by_uncertainty = 40;
+    reverse_futility_by_uncertainty = 58;
     /// Razoring: a node this far below alpha, plus `razor_margin` a ply, tries only continuous fours.
-    razor_base = 150;
+    razor_base = 165;
     /// The razoring margin for each ply of depth.
     razor_margin = 140;
     /// Added to the razoring margin under a threat.
@@ -40,7 +41,7 @@ parameters! {
     /// Policy pruning: moves scored this far below the best policy score are not tried.
     policy_margin_base = 120;
     /// Added to the policy margin for each ply of depth.
-    policy_margin_growth = 72;
+    policy_margin_growth = 66;
     /// Taken from the policy margin under a threat.
     policy_margin_under_threat = 32;
     /// Taken from the policy margin for each 64 points that the node seems to lie below alpha.
@@ -48,15 +49,15 @@ parameters! {
     /// Late move reduction, for each unit of ln(depth) times ln(move number).
     late_reduction = 43;
     /// Further reduction for each 64 points that a move lies below the best policy score.
-    policy_reduction = 37;
+    policy_reduction = 33;
     /// Further reduction in a cut node.
-    cut_node_reduction = 84;
+    cut_node_reduction = 74;
     /// Less reduction in a PV node.
     pv_relief = 62;
     /// Threat extension, for a node whose mover must stop an open four.
     threat_extension = 28;
     /// The depth that a move under a threat costs, in place of a ply.
-    defence_cost = 35;
+    defence_cost = 38;
     /// Added to that for a four, which mostly just puts the defence off.
     delaying_cost = 14;
     /// A node off the principal variation with no more depth than this is a leaf, unless it is threatened.
@@ -66,19 +67,19 @@ parameters! {
     /// Internal iterative reduction, of a node that has no hash move, from depth 4.
     internal_reduction = 40;
     /// Depth taken from a PV node's remaining moves, each time that a move raises alpha.
-    alpha_raise_reduction = 48;
+    alpha_raise_reduction = 58;
     /// Extension of every hash move.
-    hash_move_extension = 8;
+    hash_move_extension = 4;
     /// The least depth, in plies, at which the hash move is tested for being singular.
-    singular_depth = 9;
+    singular_depth = 11;
     /// How far below the hash move all others must stay, for each ply of depth.
-    singular_margin = 11;
+    singular_margin = 7;
     /// Extension of a singular hash move.
     singular_extension = 32;
     /// Depth taken from a hash move that is expected to fail high, but is not singular.
-    negative_extension = 36;
+    negative_extension = 45;
     /// The 64ths by which a fail-high score is pulled back towards beta.
-    fail_high_blend = 30;
+    fail_high_blend = 44;
     /// The static evaluation beyond which differences count a quarter.
     decided = 600;
     /// How fast the correction history learns.
@@ -86,7 +87,7 @@ parameters! {
     /// The weight of the correction history that is keyed by the last move.
     correction_by_move = 12;
     /// The weight of the one that is keyed by the last two moves.
-    correction_by_moves = 62;
+    correction_by_moves = 70;
     /// The weight of the one that is keyed by the fours that can be made.
     correction_by_fours = 48;
     /// The weight of the one that is keyed by the last move and the stones on its lines.
@@ -96,7 +97,7 @@ parameters! {
     /// The policy score that a full history is worth.
     history_weight = 64;
     /// The policy score of the countermove: the move that last refuted the opponent's.
-    countermove_bonus = 58;
+    countermove_bonus = 72;
     /// The most fours in a row that the quiescence search plays.
     vcf_length = 12;
     /// The least depth, in plies, at which fours are tried in every order.

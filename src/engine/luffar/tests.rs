@@ -498,5 +498,5 @@ fn every_weights_format_opens_with_its_meaning() {
 #[test]
 fn the_bench_signatures_hold() {
     let signatures: Vec<u64> = Rule::ALL.iter().map(|&rule| bench_at(rule, 9).0).collect();
-    assert_eq!(signatures, [37763, 42819, 69394, 67860, 72142]);
+    assert_eq!(signatures, [40902, 41426, 66160, 50069, 56386]);
 }

@@ -236,7 +236,7 @@ impl<'a> Worker<'a> {
 impl Searcher for Worker<'_> {
     type Move = Point;
     const MAX_DEPTH: u32 = 90;
-    const ASPIRATION: i32 = 48;
+    const ASPIRATION: i32 = 33;
 
     fn estimate(&mut self) -> i32 {
         self.evaluate().value()
