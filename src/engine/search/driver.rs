@@ -14,6 +14,8 @@ use web_time::Instant;
 
 /// The longest look at a forced move, where the clock may not end it.
 const FORCED_NODES: u64 = 100_000;
+/// The same for one that seems to win: about a second's work.
+const FORCED_WIN_NODES: u64 = 1_000_000;
 
 /// From this score on, the prover gets a share of the nodes, and a forced move a second look.
 const SEEMS_WON: i32 = 500;
@@ -47,7 +49,7 @@ impl Team {
         let node_limits = [
             request.nodes,
             skill.as_ref().map(|level| level.nodes),
-            (forced && is_counted).then_some(FORCED_NODES),
+            (forced && is_counted).then_some(FORCED_WIN_NODES),
         ];
         let end = |limit: Option<Duration>| limit.and_then(|limit| started.checked_add(limit));
         let signals = Signals::new(stop, node_limits.into_iter().flatten().min(), end(longest));
@@ -71,7 +73,8 @@ impl Team {
                 .as_ref()
                 .map_or(shown, |level| level.lines.clamp(shown, moves.len())),
         };
-        lead.meter.deadline = end(budget.limit);
+        let glance = (forced && is_counted).then_some(FORCED_NODES);
+        lead.meter.end_sooner(glance, end(budget.limit));
         let helpers = self.work(
             others,
             |other, index| assist(other, moves, index, deepest, &signals),
@@ -136,7 +139,7 @@ impl<M: Copy + PartialEq> MainThread<'_, M> {
                 break;
             }
             if self.root.moves[0].score >= SEEMS_WON {
-                self.meter.deadline = self.signals.deadline;
+                self.meter.go_on();
                 self.try_prover(searcher, depth);
             }
             for (rank, root) in self.root.moves[..shown].iter().enumerate() {

@@ -37,8 +37,9 @@ pub(crate) struct Meter<'a> {
     next_poll: u64,
     deepest: usize,
     stopped: bool,
-    /// The search's, unless this thread is to end sooner.
-    pub(super) deadline: Option<Instant>,
+    /// The search's limits, unless this thread is to end sooner.
+    node_limit: u64,
+    deadline: Option<Instant>,
 }
 
 impl<'a> Meter<'a> {
@@ -50,10 +51,23 @@ impl<'a> Meter<'a> {
             next_poll: 0,
             deepest: 0,
             stopped: false,
+            node_limit: signals.node_limit,
             deadline: signals.deadline,
         };
         meter.poll();
         meter
+    }
+
+    /// Ends this thread's search at these limits, which lie within the whole search's.
+    pub(super) fn end_sooner(&mut self, node_limit: Option<u64>, deadline: Option<Instant>) {
+        self.node_limit = node_limit.unwrap_or(u64::MAX).min(self.node_limit);
+        self.deadline = deadline;
+    }
+
+    /// Undoes [`Meter::end_sooner`].
+    pub(super) fn go_on(&mut self) {
+        self.node_limit = self.signals.node_limit;
+        self.deadline = self.signals.deadline;
     }
 
     /// Counts a node that lies `ply` moves below the root.
@@ -88,7 +102,7 @@ impl<'a> Meter<'a> {
 
     /// The signals for a side search of up to `nodes`, which keeps within this one's limits.
     pub fn lend(&self, nodes: u64) -> Signals<'a> {
-        let left = self.signals.node_limit.saturating_sub(self.total_nodes());
+        let left = self.node_limit.saturating_sub(self.total_nodes());
         Signals::new(self.signals.stop, Some(nodes.min(left)), self.deadline)
     }
 
@@ -105,7 +119,7 @@ impl<'a> Meter<'a> {
         let fresh = self.nodes - self.published;
         let total = signals.nodes.fetch_add(fresh, Relaxed) + fresh;
         self.published = self.nodes;
-        let allowed = signals.node_limit.saturating_sub(total);
+        let allowed = self.node_limit.saturating_sub(total);
         // The first nodes may be a thousand times slower, while the table's pages are faulted in.
         let interval = NODES_PER_POLL.min(1 + self.nodes / 4);
         self.next_poll = self.nodes + allowed.min(interval);
