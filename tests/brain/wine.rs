@@ -3,14 +3,18 @@
 
 use crate::pipe::{Engine, LUFFAR, QUICK};
 use crate::{dialogues, managers};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-fn wine(program: &str) -> Command {
+fn exe(program: &str) -> PathBuf {
     let folder = std::env::var_os("FIVEMILL_WINDOWS_DIR").expect("FIVEMILL_WINDOWS_DIR is not set");
+    Path::new(&folder).join(program).with_extension("exe")
+}
+
+fn wine(program: &str) -> Command {
     let mut command = Command::new("wine");
     command.env("WINEDEBUG", "-all");
-    command.arg(Path::new(&folder).join(program).with_extension("exe"));
+    command.arg(exe(program));
     command
 }
 
@@ -43,6 +47,22 @@ fn the_referee_plays_its_demo_without_a_forfeit() {
     for forfeit in ["time", "crash", "illegal-move", "error", "memory"] {
         assert!(endings.iter().all(|line| !line.contains(forfeit)), "{text}");
     }
+}
+
+#[test]
+#[cfg(all(feature = "tools", target_os = "linux"))]
+#[ignore = "needs wine and a Windows build"]
+fn a_full_table_leaves_room_for_wines_server() {
+    let engine = format!("cmd='{}'", exe("pbrain-luffar").display());
+    let flags = "--each exe-wrapper=wine confine=true memory=70MB tc=0/1 \
+        --rule freestyle --size 20 --max-moves 10 --games 2 --fail-on forfeit";
+    let output = Command::new(env!("CARGO_BIN_EXE_referee"))
+        .args(["match", "--engine", "name=a", &engine])
+        .args(["--engine", "name=b", &engine])
+        .args(flags.split(' '))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]

@@ -11,8 +11,10 @@ pub(crate) const DEFAULT_TURN: Duration = Duration::from_secs(5);
 const UNLIMITED_MS: i64 = i32::MAX as i64;
 /// The `timeout_turn` and `timeout_match` by which Yixin-Board means no clock at all.
 const YIXIN_UNLIMITED: [Option<i64>; 2] = [Some(2_000_000), Some(100_000_000)];
-/// Everything in the process but the hash table and the search threads.
-const BASE_MEMORY: u64 = 14 * MB;
+/// A Windows program may run under wine, whose server a referee counts as the engine's.
+const HOST_MEMORY: u64 = if cfg!(windows) { 8 * MB } else { 0 };
+/// Everything but the hash table and the search threads.
+const BASE_MEMORY: u64 = 14 * MB + HOST_MEMORY;
 const THREAD_MEMORY: u64 = 4 * MB;
 pub(super) const MAX_THREADS: u64 = 256;
 /// Under a node limit, room for the entries of several moves' searches.
@@ -228,7 +230,7 @@ mod tests {
         let greedy = [
             (HashSize, i64::MAX),
             (ThreadNum, i64::MAX),
-            (MaxMemory, 80 << 20),
+            (MaxMemory, (80 * MB + HOST_MEMORY) as i64),
         ];
         assert_eq!(settings(&greedy).resources(), (8, 34 * MB));
         assert_eq!(settings(&[(MaxMemory, 1)]).resources(), (1, MIN_HASH));
