@@ -411,13 +411,8 @@ fn no_win_is_claimed_past_the_last_move() {
 /// GUIs send a depth that is never reached, in place of none.
 #[test]
 fn under_a_depth_limit_only_a_forced_move_that_wins_gets_more_than_a_glance() {
-    let request = Request::new().depth(99).hash_bytes(16 << 20);
-    let request = request.time(Duration::from_secs(3_600));
-    let look_at = |moves| {
-        let (position, stop) = (game(Rule::Standard, moves), Default::default());
-        let report = LuffarEngine::default().search(&position, &request, &stop, &mut |_| {});
-        report.unwrap()
-    };
+    let request = Request::new().depth(99).time(Duration::from_secs(3_600));
+    let look_at = |moves| think(&game(Rule::Standard, moves), request.clone());
     let won = look_at("l8m7n6j6k5k6i6m5j7h5m8k8k10j11l10j9i10j10j12k11i9h7h10i11l11g11");
     assert!(matches!(won.score, Score::Win(_)), "{won:?}");
     let level = look_at("h8g8i8i9j8j7k8");
