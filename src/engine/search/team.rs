@@ -62,9 +62,9 @@ impl Team {
 }
 
 /// Searches ahead of the lead, until the search ends. Threads on the same iteration mostly repeat
-/// each other's work, so a helper skips to one or two plies beyond the lead's. Staying at the lead's
-/// depth with more moves a node scored -4 ± 25 Elo against this, and ABDADA -8 ± 23. Skipping
-/// a ply further, or sharing the correction history, gains nothing (± 13).
+/// each other's work, so a helper skips to one or two plies beyond the lead's. Nothing is gained
+/// (± 13 Elo) by skipping a ply further, by ABDADA, or by sharing finished iterations or the
+/// correction history.
 pub(super) fn assist<S: Searcher>(
     searcher: &mut S,
     moves: &[S::Move],
